@@ -1,0 +1,42 @@
+"""Cleaning and comparing texts. Free of Django, so that the training library shares the rules."""
+
+import re
+import unicodedata
+from hashlib import blake2b
+
+# PostgreSQL stores no NUL, and a lone surrogate cannot be encoded at all.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_ACCENTS_AND_INVISIBLES = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
+_NOT_THE_MESSAGE = re.compile(
+    r"https?://\S+|\bwww\.\S+|@\w+|^rt\b|\[(?:usuario|e-mail|telefone|cpf)\]"
+)
+WORD = re.compile(r"[^\W_]+")
+
+
+def clean(text: str) -> str:
+    """The text as it is stored: composed accents, Unix line ends, no blank margins."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", _UNSTORABLE.sub("\ufffd", text)).strip()
+
+
+def fold(text: str) -> str:
+    """The text without case, accents or differences in spacing."""
+    if not text.isascii():
+        text = _ACCENTS_AND_INVISIBLES.sub("", unicodedata.normalize("NFKD", text))
+    return " ".join(text.casefold().split())
+
+
+def loose(text: str) -> str:
+    """The folded words alone, without mentions, links, punctuation or emoji.
+
+    Texts that agree here are near-duplicates and must share a split. A text with no words keeps
+    its folded form, or all emoji-only comments would count as one.
+    """
+    folded = fold(text)
+    return " ".join(WORD.findall(_NOT_THE_MESSAGE.sub(" ", folded))) or folded
+
+
+def number_for(text: str) -> int:
+    """A stable, evenly spread 63-bit number for a text, which fits a database's bigint."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 1

@@ -1,0 +1,43 @@
+"""Errors meant for a person to read. Free of Django, so that libraries can raise them too."""
+
+
+class UserError(Exception):
+    """A problem that the user can fix. The message names the cause and what to do.
+
+    Pass a literal English template and its values, never an f-string: `makemessages` collects
+    the template, and pages show it in the reader's language.
+    """
+
+    status = 400
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        super().__init__(template)
+        self.template = template
+        self.values = values
+
+    def __str__(self) -> str:
+        return self._fill(self.template)
+
+    def translated(self) -> str:
+        from django.utils.translation import gettext
+
+        return self._fill(gettext(self.template))
+
+    def _fill(self, template: str) -> str:
+        return template % self.values if self.values else template
+
+
+class NotAllowed(UserError):
+    status = 403
+
+
+class Missing(UserError):
+    status = 404
+
+
+class Conflict(UserError):
+    status = 409
+
+
+class TooFast(UserError):
+    status = 429
