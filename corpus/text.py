@@ -37,6 +37,6 @@ def loose(text: str) -> str:
     return " ".join(WORD.findall(_NOT_THE_MESSAGE.sub(" ", folded))) or folded
 
 
-def number_for(text: str) -> int:
+def number_for(text: str, key: bytes = b"") -> int:
     """A stable, evenly spread 63-bit number for a text, which fits a database's bigint."""
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 1
+    return int.from_bytes(blake2b(text.encode(), digest_size=8, key=key).digest()) >> 1

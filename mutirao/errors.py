@@ -4,7 +4,7 @@
 class UserError(Exception):
     """A problem that the user can fix. The message names the cause and what to do.
 
-    Pass a literal English template and its values, never an f-string: `makemessages` collects
+    Pass a literal English template and its values, never an f-string: `mutirao messages` collects
     the template, and pages show it in the reader's language.
     """
 

@@ -1,0 +1,40 @@
+"""Recognising a column by its name, however it is spelt."""
+
+from collections.abc import Iterable, Sequence
+
+from corpus.text import WORD, fold
+from mutirao.errors import UserError
+
+# In order of preference.
+TEXT_COLUMNS = (
+    "texto", "text", "comentário", "comment", "tweet", "full_text", "tweet_text", "comment_text",
+    "texto do comentário", "comentários", "comments", "textos", "tweets", "mensagem", "message",
+    "conteúdo", "content", "body", "frase", "sentence",
+)  # fmt: skip
+
+
+def plain_name(name: str) -> str:
+    return "".join(WORD.findall(fold(name)))
+
+
+def find_column(columns: Iterable[str], names: Sequence[str]) -> str | None:
+    """The column with the first of these names, ignoring case, accents and punctuation."""
+    columns = list(columns)
+    by_plain_name = {plain_name(column): column for column in reversed(columns)}
+    by_plain_name.pop("", None)
+    for name in names:
+        if name in columns:
+            return name
+        if found := by_plain_name.get(plain_name(name)):
+            return found
+    return None
+
+
+def require_column(columns: Sequence[str], names: Sequence[str]) -> str:
+    if found := find_column(columns, names):
+        return found
+    raise UserError(
+        "The file has no column named %(wanted)s. Its columns are: %(columns)s.",
+        wanted=" / ".join(names[:5]),
+        columns=", ".join(column[:40] for column in columns[:30]),
+    )

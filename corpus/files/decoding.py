@@ -1,0 +1,58 @@
+"""A text file's lines."""
+
+import re
+from collections.abc import Iterator
+from io import TextIOWrapper
+from typing import BinaryIO
+
+import chardet
+
+from mutirao.errors import UserError
+
+# What Windows, Excel and everything else save Portuguese as.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+SAMPLE_BYTES = 8 * 1024**2
+MAX_LINE_LENGTH = 16 * 1024**2
+_UNDECODED = re.compile("[\udc80-\udcff]")
+# Windows-1252 decodes anything; this is what it makes of UTF-8 accents and emoji.
+_GARBLED = re.compile("Ã[¡¢£§©ª\xad³´µº‡ƒ‰]|ðŸ|â€")
+
+
+def open_text(file: BinaryIO, encoding: str | None) -> TextIOWrapper:
+    """Bytes that do not decode come through as surrogates, for `undecodable` to find."""
+    found = chardet.detect(
+        file.read(SAMPLE_BYTES), include_encodings=ENCODINGS, max_bytes=SAMPLE_BYTES
+    )
+    if not found["encoding"] and found["mime_type"] not in (None, "application/octet-stream"):
+        raise UserError(
+            "This is not a text file but %(kind)s. Does its name end in the right extension?",
+            kind=found["mime_type"],
+        )
+    encoding = encoding or found["encoding"] or "utf-8"
+    file.seek(0)
+    try:
+        return _Borrowing(file, encoding=encoding, errors="surrogateescape", newline="")
+    except LookupError:
+        raise UserError("There is no encoding named %(name)s.", name=encoding) from None
+
+
+class _Borrowing(TextIOWrapper):
+    def close(self) -> None:
+        """The file is the caller's, who still asks it how far the reading got."""
+
+
+def lines_of(text: TextIOWrapper) -> Iterator[str]:
+    may_garble = text.encoding.endswith("1252")
+    try:
+        while line := text.readline(MAX_LINE_LENGTH):
+            if len(line) == MAX_LINE_LENGTH:
+                raise UserError("A line is over %(size)s MB long.", size=MAX_LINE_LENGTH >> 20)
+            yield _GARBLED.sub("\udcff", line) if may_garble else line
+    except UnicodeError as error:
+        raise UserError("The file is cut short or damaged: %(why)s", why=error) from None
+
+
+def undecodable(text: str) -> UserError | None:
+    if _UNDECODED.search(text):
+        return UserError("It is in another encoding than the rest. Save the file as UTF-8.")
+    return None

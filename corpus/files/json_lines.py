@@ -1,0 +1,38 @@
+"""JSON Lines: one object, or one string, per line."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from corpus.files.decoding import lines_of, open_text, undecodable
+from corpus.files.table import Hints, Row, flatten
+from mutirao.errors import UserError
+
+# Unlike orjson, this keeps an integer of any size exact and accepts the NaN that pandas writes.
+_decode = json.JSONDecoder(strict=False).decode
+
+
+def read(file: BinaryIO, hints: Hints) -> Iterator[Row]:
+    for number, line in enumerate(lines_of(open_text(file, hints.encoding)), 1):
+        if line := line.strip().removesuffix(","):
+            yield _row(str(number), line)
+
+
+def _row(place: str, line: str) -> Row:
+    if problem := undecodable(line):
+        return Row(place, problem=problem)
+    try:
+        return row_from(place, _decode(line))
+    except RecursionError:
+        return Row(place, problem=UserError("It is nested too deeply."))
+    except ValueError as error:
+        why = getattr(error, "msg", error)
+        return Row(place, problem=UserError("It is not valid JSON (%(why)s).", why=why))
+
+
+def row_from(place: str, record: Any) -> Row:
+    if isinstance(record, dict):
+        return Row(place, flatten(record))
+    if isinstance(record, str):
+        return Row(place, {"text": record})
+    return Row(place, problem=UserError("It is neither an object nor a text."))

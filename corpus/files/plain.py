@@ -1,0 +1,26 @@
+"""Plain text: one comment per line, unless it is a table that Excel saved as .txt."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import BinaryIO
+
+from corpus.files import delimited
+from corpus.files.columns import find_column
+from corpus.files.decoding import lines_of, open_text, undecodable
+from corpus.files.table import Hints, Row
+
+
+def read(file: BinaryIO, hints: Hints) -> Iterator[Row]:
+    lines = lines_of(open_text(file, hints.encoding))
+    top = list(islice(lines, delimited.SAMPLE_LINES))
+    first = [line for line in top if line.strip()][:1]
+    # A comment may hold ", texto," so only tabs and semicolons are trusted below the first line.
+    is_table = delimited.named_separator(top, hints) in ("\t", ";")
+    if is_table or (first and find_column(first[0].split(","), hints.expected[:5])):
+        file.seek(0)
+        yield from delimited.read(file, hints)
+        return
+    for number, line in enumerate(chain(top, lines), 1):
+        if text := line.strip():
+            problem = undecodable(text)
+            yield Row(str(number), {} if problem else {"text": text}, problem)

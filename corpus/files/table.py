@@ -1,0 +1,85 @@
+"""What every format is read into."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+import orjson
+
+from mutirao.errors import UserError
+
+SAMPLE_ROWS = 200
+MAX_COLUMNS = 2000
+
+
+@dataclass(frozen=True)
+class Hints:
+    expected: Sequence[str]
+    has_header: bool
+    encoding: str | None
+
+
+@dataclass(slots=True)
+class Row:
+    # The line, or the record's number in a format without lines.
+    place: str
+    # Nested objects are flattened to "outer.inner"; lists stay lists.
+    values: dict[str, Any] = field(default_factory=dict)
+    # Why this row could not be read. The rows after it are still good.
+    problem: UserError | None = None
+
+    def text(self, column: str | None) -> str:
+        """A cell as a string, with whole numbers spelt out in full."""
+        value = self.values.get(column) if column else None
+        if isinstance(value, str):
+            return value
+        if value is None or value != value:  # NaN is how pandas saves an empty cell
+            return ""
+        if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+            return str(int(value))
+        if isinstance(value, date):
+            return value.isoformat()
+        if isinstance(value, bytes):
+            return value.decode(errors="replace")
+        return orjson.dumps(value, default=str).decode() if isinstance(value, list) else str(value)
+
+
+class Table:
+    """Iterate once for all rows. `sample` holds the first ones, which give the columns."""
+
+    def __init__(self, file: BinaryIO, rows: Iterator[Row]) -> None:
+        self._file = file
+        self.size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        self.sample = list(islice(rows, SAMPLE_ROWS))
+        self._rest = rows
+        self.columns = list(dict.fromkeys(name for row in self.sample for name in row.values))
+        if not self.sample:
+            raise UserError("The file has no rows.")
+        if not self.columns:
+            first = self.sample[0]
+            raise UserError(
+                "No row could be read. Line %(line)s: %(why)s", line=first.place, why=first.problem
+            )
+        if len(self.columns) > MAX_COLUMNS:
+            raise UserError("The file has over %(limit)s columns.", limit=MAX_COLUMNS)
+
+    def __iter__(self) -> Iterator[Row]:
+        return chain(self.sample, self._rest)
+
+    @property
+    def bytes_read(self) -> int:
+        return self._file.tell()
+
+
+def flatten(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update(flatten(value, f"{prefix}{key}."))
+        else:
+            flat[prefix + key] = value
+    return flat

@@ -1,0 +1,99 @@
+"""The job that takes a file, or a public dataset, into the corpus."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from corpus import storing
+from corpus.files import TEXT_COLUMNS, Table, read_table
+from corpus.mapping import Problem, TableRecords
+from corpus.models import Source, Upload
+from corpus.platforms import FILE
+from corpus.records import Record
+from corpus.uploads import discard_upload
+from mutirao.errors import Missing, UserError
+from mutirao.jobs.work import Work
+
+MAX_LISTED_PROBLEMS = 1000
+
+
+def table_in(file: BinaryIO, name: str, params: dict[str, Any]) -> Table:
+    text_column = params.get("columns", {}).get("text")
+    return read_table(
+        file,
+        name,
+        expected=[text_column] if text_column else TEXT_COLUMNS,
+        has_header=params.get("has_header", True),
+        encoding=params.get("encoding"),
+    )
+
+
+def import_file(work: Work) -> dict[str, Any]:
+    params = work.params
+    if "path" in params:
+        with Path(params["path"]).open("rb") as file:
+            return _import_table(work, file, params["path"])
+    if not (upload := Upload.objects.filter(pk=params["upload"]).first()):
+        raise Missing("The uploaded file is gone. Upload it again.")
+    with upload.file.open("rb") as stored:
+        report = _import_table(work, stored.file, upload.name)
+    discard_upload(upload)  # it holds unscrubbed text
+    return report
+
+
+def _import_table(work: Work, file: BinaryIO, name: str) -> dict[str, Any]:
+    table = table_in(file, name, work.params)
+    records = TableRecords(table, work.params.get("columns", {}), work.params.get("platform", FILE))
+    source = storing.source_named(work.params["source"])
+    report = import_records(work, source, records, lambda: (table.bytes_read, table.size))
+    return report | {"notices": [notice.translated() for notice in records.notices()]}
+
+
+def import_records(
+    work: Work,
+    source: Source,
+    entries: Iterable[Record | Problem],
+    position: Callable[[], tuple[int, int | None]],
+) -> dict[str, Any]:
+    """Store records in short batches, resuming after those that an earlier attempt stored."""
+    report: dict[str, Any] = {"rows": 0, "added": 0, "duplicates": 0, "rejected": 0, "problems": []}
+    report |= work.checkpoint
+    for batch in _batches(islice(entries, report["rows"], None), report):
+        prepared = storing.prepare(source, (entry for entry in batch if isinstance(entry, Record)))
+        with transaction.atomic():
+            outcome = storing.store(source, prepared)
+            problems = [entry for entry in batch if not isinstance(entry, Record)]
+            problems += [(record.place, why) for record, why in outcome.rejected]
+            problems.sort(key=lambda problem: (len(problem[0]), problem[0]))
+            room = MAX_LISTED_PROBLEMS - len(report["problems"])
+            report["problems"] += [
+                {"line": int(place) if place.isdecimal() else place, "reason": why.translated()}
+                for place, why in problems[:room]
+            ]
+            report["rows"] += len(batch)
+            report["added"] += outcome.added
+            report["duplicates"] += outcome.duplicates
+            report["rejected"] += len(problems)
+            work.save_checkpoint(report)
+        work.progress(*position(), _("Rows read: %(count)s") % {"count": report["rows"]})
+    return report | {"source": source.name}
+
+
+def _batches(
+    entries: Iterator[Record | Problem], report: dict[str, Any]
+) -> Iterator[list[Record | Problem]]:
+    try:
+        while batch := list(islice(entries, storing.BATCH)):
+            yield batch
+    except UserError as error:
+        if not report["rows"]:
+            raise
+        raise UserError(
+            "%(why)s The first %(count)s rows were imported; importing again will not repeat them.",
+            why=error.translated(),
+            count=report["rows"],
+        ) from error

@@ -1,0 +1,12 @@
+from django.utils.translation import gettext_lazy as _
+
+from corpus import importing, lexicon, sources, uploads
+from mutirao.jobs.registry import job, periodic
+
+job("corpus.ingest", _("Import a file"), template="corpus/import_report.html")(
+    importing.import_file
+)
+job("corpus.rematch", _("Apply the lexicon to the corpus"))(lexicon.rematch)
+job("corpus.purge_originals", _("Purge unscrubbed texts"))(sources.purge_originals)
+job("corpus.delete_source", _("Delete a source"))(sources.delete_source)
+periodic(seconds=3600)(uploads.discard_abandoned_uploads)

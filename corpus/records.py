@@ -1,0 +1,24 @@
+"""A comment as a collector or a file hands it over. Free of Django."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from corpus.platforms import FILE
+
+
+@dataclass(slots=True)
+class Record:
+    text: str
+    external_id: str = ""
+    platform: str = FILE
+    # Ids are unique within a platform and host. None: they are a file's own, unique in its source.
+    host: str | None = None
+    url: str = ""
+    posted_at: datetime | None = None
+    # A name or an id. Only a keyed hash of it is stored.
+    author: str = ""
+    title: str = ""
+    parent_text: str = ""
+    parent_external_id: str = ""
+    # Where in a file it stood, for reports.
+    place: str = ""

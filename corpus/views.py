@@ -1,0 +1,96 @@
+"""Console pages for sources, uploads and the lexicon."""
+
+from pathlib import PurePath
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from corpus import lexicon, uploads
+from corpus.files import read_table
+from corpus.forms import ColumnsForm, ExpressionForm, UploadForm
+from corpus.importing import table_in
+from corpus.models import Expression, Purpose, Source, Upload
+from corpus.sources import refuse_if_in_use
+from mutirao.access import account, for_admins
+from mutirao.forms import errors_on, posted
+from mutirao.jobs.actions import enqueue
+
+PREVIEW_ROWS = 6
+PREVIEW_COLUMNS = 12
+
+
+@for_admins
+def sources(request: HttpRequest) -> HttpResponse:
+    listed = Source.objects.exclude(purpose=Purpose.GOLD)
+    return render(request, "corpus/sources.html", {"sources": listed})
+
+
+@for_admins
+@require_POST
+def purge_originals(request: HttpRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(Source, pk=pk)
+    return redirect(
+        enqueue("corpus.purge_originals", {"source": pk}, subject=source.name, by=account(request))
+    )
+
+
+@for_admins
+@require_POST
+def delete_source(request: HttpRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(Source, pk=pk)
+    refuse_if_in_use(source)
+    return redirect(
+        enqueue("corpus.delete_source", {"source": pk}, subject=source.name, by=account(request))
+    )
+
+
+@for_admins
+def upload(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        with errors_on(form):
+            read_table(file.file, file.name)
+            return redirect("corpus:preview", uploads.keep_upload(file).pk)
+    return render(request, "corpus/upload.html", {"form": form})
+
+
+@for_admins
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = get_object_or_404(Upload, pk=pk)
+    params: dict[str, Any] = {"upload": pk, "has_header": "no_header" not in request.GET}
+    with upload.file.open("rb") as stored:
+        table = table_in(stored.file, upload.name, params)
+    form = ColumnsForm(table, posted(request), initial={"source": PurePath(upload.name).stem[:100]})
+    if form.is_valid():
+        params |= form.job_params()
+        return redirect(enqueue("corpus.ingest", params, subject=upload.name, by=account(request)))
+    columns = table.columns[:PREVIEW_COLUMNS]
+    rows = [[row.text(name) for name in columns] for row in table.sample if not row.problem]
+    context = {"form": form, "upload": upload, "columns": columns, "rows": rows[:PREVIEW_ROWS]}
+    return render(request, "corpus/preview.html", context | {"has_header": params["has_header"]})
+
+
+@for_admins
+def edit_lexicon(request: HttpRequest) -> HttpResponse:
+    form = ExpressionForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            lexicon.add_expression(**form.cleaned_data)
+            messages.success(request, _("Added. The corpus is being checked against it."))
+            return redirect("corpus:lexicon")
+    context = {"form": form, "expressions": Expression.objects.all()}
+    return render(request, "corpus/lexicon.html", context)
+
+
+@for_admins
+@require_POST
+def remove_expression(request: HttpRequest, pk: int) -> HttpResponse:
+    expression = get_object_or_404(Expression, pk=pk)
+    lexicon.remove_expression(expression)
+    messages.success(request, _("Removed “%(text)s”.") % {"text": expression.text})
+    return redirect("corpus:lexicon")

@@ -1,0 +1,3 @@
+from mutirao.cli import main
+
+main()

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from mutirao import limits
+from mutirao.accounts.models import Role, User
+
+
+class AccountForm(UserCreationForm):
+    class Meta:
+        model = User
+        fields = ["username", "email"]
+        help_texts = {"email": _("Optional.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
+        self.fields["password2"].help_text = ""
+
+
+class LoginForm(AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        assert self.request is not None
+        address = limits.client_address(self.request)
+        name = self.cleaned_data.get("username", "").casefold()
+        limits.spend("login", f"{address} {name}", limit=10, seconds=300)
+        limits.spend("login", address, limit=200, seconds=300)  # a classroom shares an address
+        return super().clean()
+
+
+class KeyForm(forms.Form):
+    name = forms.CharField(label=_("What is this key for?"), max_length=80)
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.RESEARCHER)
+    active = forms.BooleanField(required=False, widget=forms.HiddenInput, initial=True)

@@ -1,0 +1,80 @@
+"""The Celery app. Its one task runs a job row; its scheduler calls the periodic functions."""
+
+import os
+import warnings
+from typing import Any
+
+from celery import Celery, beat, signals
+from celery.exceptions import SecurityWarning
+from django.conf import settings
+
+from mutirao.home import setup_lock
+from mutirao.jobs.registry import QUEUES, periodic_functions
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
+# Celery's warning about root is about pickled messages; ours are JSON and hold one number.
+warnings.filterwarnings("ignore", category=SecurityWarning)
+
+app = Celery("mutirao")
+app.conf.update(
+    broker_url=settings.BROKER_URL,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_transport_options={} if settings.EMBEDDED_BROKER else {"socket_connect_timeout": 2},
+    beat_scheduler="mutirao.celery:InlineScheduler",
+    task_default_queue="default",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_prefetch_multiplier=1,
+    worker_redirect_stdouts=False,
+)
+
+
+@app.task(name="mutirao.run_job")
+def run_job(job_id: int) -> None:
+    from mutirao.jobs.runner import work_on
+
+    work_on(job_id)
+
+
+@signals.worker_init.connect
+@signals.beat_init.connect
+def prepare_installation(**_: Any) -> None:
+    from django.db import connections
+
+    from mutirao import installation
+    from mutirao.errors import UserError
+
+    try:
+        installation.prepare()
+    except UserError as error:
+        raise SystemExit(str(error)) from error  # Celery would only log an ordinary exception
+    connections.close_all()
+    if settings.EMBEDDED_BROKER:
+        # This transport makes its tables on first use, and loses if two processes race to it.
+        with setup_lock(), app.connection_for_write() as connection:
+            for queue in QUEUES:
+                connection.default_channel.queue_declare(queue)
+            # It would pass a polling_interval option on to SQLAlchemy, which rejects it.
+            type(connection.transport).polling_interval = 0.25
+
+
+class InlineScheduler(beat.Scheduler):
+    """Calls periodic functions itself: in a queue they would wait behind the jobs they rescue."""
+
+    def setup_schedule(self) -> None:
+        self.functions = periodic_functions()
+        self.update_from_dict(
+            {name: {"task": name, "schedule": every} for name, (_, every) in self.functions.items()}
+        )
+
+    def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        from mutirao.jobs.runner import call_periodic
+
+        call_periodic(self.functions[entry.task][0])
+
+    @property
+    def producer(self) -> None:
+        """Nothing is published from here, so a broker that is down must not stop the clock."""

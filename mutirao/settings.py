@@ -1,0 +1,164 @@
+"""Django settings. An installation differs from another by environment variables alone."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from mutirao.home import home, secret_key, site_url
+
+
+def _listed(variable: str) -> list[str]:
+    return os.environ.get(variable, "").replace(",", " ").split()
+
+
+HOME = home()
+SECRET_KEY = secret_key()
+DEBUG = False
+
+# A wheel carries templates, static files and translations inside the package.
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+_SITE = urlsplit(site_url())
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _SITE.hostname]
+CSRF_TRUSTED_ORIGINS = [f"{_SITE.scheme}://{_SITE.netloc}"]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _SITE.scheme == "https"
+CSRF_FAILURE_VIEW = "mutirao.pages.stale_form"
+TRUSTED_PROXIES = _listed("MUTIRAO_TRUSTED_PROXIES")
+PRIVATE_HOSTS = _listed("MUTIRAO_PRIVATE_HOSTS")
+RATE_LIMITS = os.environ.get("MUTIRAO_RATE_LIMITS", "").lower() != "off"
+
+INSTALLED_APPS = [
+    "mutirao",
+    "mutirao.accounts",
+    "mutirao.jobs",
+    "corpus",
+    "collectors",
+    "annotation",
+    "releases",
+    "training",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "mutirao.middleware.PageMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "mutirao.access.AccessMiddleware",
+]
+ROOT_URLCONF = "mutirao.urls"
+WSGI_APPLICATION = "mutirao.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "mutirao.templatetags.figures",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "mutirao.forms.Renderer"
+
+_database: dict[str, Any] = (
+    dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
+    if os.environ.get("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "mutirao.sqlite3"}
+)
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # Taking the write lock first is what makes read-then-write safe without row locks.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        # FULL: an acknowledged vote survives a power cut. secure_delete: erased text is gone.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+            "PRAGMA cache_size=-16000; PRAGMA journal_size_limit=67108864"
+        ),
+    }
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": None}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+EMBEDDED_BROKER = None if os.environ.get("REDIS_URL") else HOME / "broker.sqlite3"
+BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = "accounts:login"
+LOGIN_REDIRECT_URL = "accounts:landing"
+LOGOUT_REDIRECT_URL = "home"
+
+LANGUAGE_CODE = "pt-br"
+LANGUAGES = [("pt-br", "Português"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LOCALE_PATHS = sorted(path for path in (ASSETS / "locale").iterdir() if path.is_dir())
+TIME_ZONE = os.environ.get("MUTIRAO_TIME_ZONE", "America/Sao_Paulo")
+
+STATIC_URL = "/static/"
+STATIC_ROOT = HOME / "static"
+STATICFILES_DIRS = [ASSETS / "static"]
+MEDIA_ROOT = HOME / "files"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+}
+FILE_UPLOAD_PERMISSIONS = 0o600
+MAX_UPLOAD_BYTES = 4 * 1024**3
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "mutirao.api.KeyAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["mutirao.api.IsAdmin"],
+    "DEFAULT_PARSER_CLASSES": ["mutirao.api.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "PAGE_SIZE": 100,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "mutirao.api.explain_exception",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Mutirão API",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "SERVE_INCLUDE_SCHEMA": False,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Refusals are routine, and their paths may hold an invitation.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,33 @@
+"""Helpers for tests in Chromium."""
+
+import os
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.installations import PASSWORD
+
+PHONE = {"width": 390, "height": 844}
+DESKTOP = {"width": 1280, "height": 800}
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+
+def become_first_admin(page, site, name="admin"):
+    page.goto(site.admin_link)
+    page.fill("[name=username]", name)
+    page.fill("[name=password1]", PASSWORD)
+    page.fill("[name=password2]", PASSWORD)
+    page.click("main button.primary")
+    page.wait_for_url("**/console/")
+
+
+def inspect(page, name):
+    """The page fits its screen and is accessible. With SCREENSHOTS set, it is saved there."""
+    page.wait_for_load_state()
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+    overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+    assert overflow <= 0, f"{name} scrolls sideways"
+    # axe would fetch style sheets by itself, which the content security policy reports.
+    results = Axe().run(page, options={"runOnly": WCAG_22_AA, "preload": False})
+    assert results.violations_count == 0, f"{name}: {results.generate_report()}"

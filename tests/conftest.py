@@ -1,0 +1,175 @@
+"""The cast and the stage that all tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+from django.test import Client
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
+
+from mutirao.accounts.models import Role, User
+from mutirao.jobs.models import Job, Status
+from mutirao.jobs.runner import work_on
+from tests import services
+from tests.browsing import PHONE
+from tests.installations import PASSWORD, ROOT, Installation
+
+POSTGRES_URL = os.environ.get("TEST_POSTGRES_URL")
+# Playwright keeps an event loop on this thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+expect.set_options(timeout=60_000)
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "one_engine: slow, and no different on PostgreSQL")
+
+
+def pytest_collection_modifyitems(items):
+    if POSTGRES_URL:
+        items[:] = [
+            item
+            for item in items
+            if not item.get_closest_marker("one_engine")
+            and (
+                item.get_closest_marker("django_db")
+                or {"db", "transactional_db", "installation"} & set(item.fixturenames)
+            )
+        ]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and "shared" not in item.fixturenames:
+        report.outcome, report.longrepr = "failed", f"CI skips nothing: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _own_files(settings, tmp_path_factory):
+    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Public datasets and recorded responses that may not be committed, beside the checkout."""
+    folder = Path(os.environ.get("TEST_MATERIAL", ROOT.parent / "shared"))
+    if not folder.is_dir():
+        pytest.skip("no public datasets or recordings: set TEST_MATERIAL to their folder")
+    return folder
+
+
+def _account(role):
+    user = User(username=role, role=role)
+    user.set_password(PASSWORD)
+    user.save()
+    return user
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def admin(db):
+    return _account(Role.ADMIN)
+
+
+@pytest.fixture
+def researcher(db):
+    return _account(Role.RESEARCHER)
+
+
+@pytest.fixture
+def volunteer_account(db):
+    return _account(Role.VOLUNTEER)
+
+
+@pytest.fixture
+def admin_client(admin):
+    return signed_in(admin)
+
+
+@pytest.fixture
+def researcher_client(researcher):
+    return signed_in(researcher)
+
+
+@pytest.fixture
+def run_jobs(db, monkeypatch):
+    """Runs the jobs that are due in this process, and returns them as they ended."""
+    from mutirao.jobs import runner
+
+    # Another process could not see this test's transaction, and neither could a thread.
+    monkeypatch.setattr(runner, "_supervise_fresh_process", runner.execute)
+    monkeypatch.setattr(runner, "HEARTBEAT_SECONDS", 3600)
+
+    def run():
+        ran = []
+        while job := Job.objects.filter(status=Status.WAITING).exclude(pk__in=ran).last():
+            work_on(job.pk)
+            ran.append(job.pk)
+        return list(Job.objects.filter(pk__in=ran).order_by("pk"))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("migrated"), POSTGRES_URL)
+    installation.python("from mutirao.installation import prepare; prepare()")
+    return installation
+
+
+@pytest.fixture
+def installation(tmp_path, _migrated):
+    """An empty installation on this run's engine, used through real processes."""
+    return Installation(tmp_path / "home", POSTGRES_URL, copy_of=_migrated)
+
+
+@pytest.fixture
+def site(installation):
+    """The installation served by `mutirao up`, with real workers and a real scheduler."""
+    with installation.up() as running:
+        yield running
+    assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (program := services.chromium()):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a browser of its own. A console error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(*, viewport=PHONE, locale="en-GB", failures_expected=False, **options):
+        contexts.append(browser.new_context(viewport=viewport, locale=locale, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(error.message))
+        if not failures_expected:
+            page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

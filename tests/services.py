@@ -1,0 +1,87 @@
+"""Throwaway servers for tests and benchmarks."""
+
+import os
+import pwd
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg2
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=90, what="a condition"):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Timed out waiting for {what}"
+        time.sleep(0.1)
+    return result
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def postgres_programs():
+    on_path = shutil.which("initdb")
+    found = [Path(on_path)] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    return found[-1].resolve().parent if found else None
+
+
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def postgres(*, durable=False):
+    """Yields the URL of a new server's `postgres` database."""
+    programs, port = postgres_programs(), free_port()
+    with tempfile.TemporaryDirectory(prefix="mutirao-postgres-") as folder:
+        options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            nobody = pwd.getpwnam("nobody")
+            os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid}
+        initdb = [programs / "initdb", "-D", "data", "-U", "mutirao", "-A", "trust", "-E", "UTF8"]
+        subprocess.run([*initdb, "--locale=C.UTF-8", "--no-sync"], check=True, **options)
+        command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port)]
+        command += ["-k", folder, "-c", f"fsync={'on' if durable else 'off'}"]
+        with subprocess.Popen(command, **options) as server:
+            try:
+                ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
+                wait_until(lambda: subprocess.call(ready) == 0, what="PostgreSQL")
+                yield f"postgres://mutirao@127.0.0.1:{port}/postgres"
+            finally:
+                server.send_signal(signal.SIGINT)
+
+
+def run_sql(url, statement):
+    connection = psycopg2.connect(url)
+    connection.autocommit = True
+    try:
+        connection.cursor().execute(statement)
+    finally:
+        connection.close()
+
+
+@contextmanager
+def redis():
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
+        try:
+            wait_until(lambda: listens(port), what="Redis")
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            server.terminate()
