@@ -1,0 +1,40 @@
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpus.text import loose
+from releases.splits import folds, hold_out
+
+SPELLINGS = ["{}", "{}!!", "RT @alguém {}", "{} https://example.org/x"]
+ROWS = st.lists(
+    st.tuples(
+        st.builds(str.format, st.sampled_from(SPELLINGS), st.text("abÁá", min_size=1, max_size=3)),
+        st.sampled_from("xyz"),
+        st.sampled_from("1234567"),
+    ),
+    min_size=1,
+    max_size=60,
+)
+
+
+@given(ROWS, st.booleans(), st.integers(0, 5))
+def test_near_duplicates_and_groups_stay_together(rows, grouped, seed):
+    texts, labels, groups = zip(*rows, strict=True)
+    chosen = groups if grouped else None
+    for sides in hold_out(texts, labels, 0.3, seed, chosen), folds(texts, labels, 3, seed, chosen):
+        for keys in [list(map(loose, texts))] + [groups] * grouped:
+            assert len(set(zip(keys, sides, strict=True))) == len(set(keys))
+
+
+def test_each_label_gives_its_share_whatever_the_order():
+    rows = [(f"texto {n}", "rare" if n < 50 else "common") for n in range(1000)]
+
+    def held(rows, seed):
+        marks = hold_out(*zip(*rows, strict=True), 0.2, seed)
+        return {row for row, mark in zip(rows, marks, strict=True) if mark}
+
+    assert Counter(label for _, label in held(rows, 0)) == {"rare": 10, "common": 190}
+    assert held(rows, 0) == held(rows[::-1], 0) != held(rows, 1)
+    numbers = folds(*zip(*rows, strict=True), 10, 0)
+    assert set(Counter(numbers[:50]).values()) == {5}
