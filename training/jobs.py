@@ -1,0 +1,1 @@
+import corpus.datasets.jobs  # noqa: F401
