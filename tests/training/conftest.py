@@ -1,0 +1,59 @@
+import os
+
+import pytest
+
+from tests.training import made_up
+from training import classifiers
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Call with an extra's name. Without it a test is skipped, except under CI."""
+
+    def check(extra):
+        if not (classifiers.is_installed(extra) or os.environ.get("CI")):
+            pytest.skip(f"the {extra} extra is not installed")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(needs, tmp_path_factory):
+    """A real BERT with random weights, small enough to train in a second."""
+    needs("bert")
+    import torch
+    from transformers import BertConfig, BertModel
+
+    folder, tokenizer = tmp_path_factory.mktemp("encoder"), made_up.tiny_tokenizer()
+    torch.manual_seed(0)
+    config = BertConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+    )
+    BertModel(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def quick(needs, request):
+    """A recipe for a kind of model, with settings that suit a hundred short comments."""
+    from training.fitting import Recipe
+
+    def recipe(kind, **more):
+        extra = classifiers.KINDS[kind].extra
+        needs(extra)
+        settings = {}
+        if extra == "keras":
+            settings = {"epochs": 8, "batch_size": 8, "dimensions": 32}
+            settings |= {"filters": 32} if kind == "cnn" else {"units": 16}
+        if extra == "bert":
+            settings = {"encoder": request.getfixturevalue("tiny_encoder")}
+        if kind == "bert":
+            settings |= {"epochs": 12, "batch_size": 16, "learning_rate": 0.003}
+        return Recipe(kind, settings | more)
+
+    return recipe

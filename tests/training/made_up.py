@@ -1,0 +1,54 @@
+"""Mild made-up comments that a model can learn from, and tiny models built on the spot."""
+
+import json
+import random
+
+from training.data import Data, Row
+
+CUES = {
+    "clean": ["gostei", "parabéns", "excelente", "obrigada", "concordo", "bonito"],
+    "offensive": ["bobalhão", "tolice", "chato", "ridículo", "palerma", "pateta"],
+    "spam": ["promoção", "desconto", "compre", "cupom", "oferta", "sorteio"],
+}
+FILLERS = [
+    "ônibus", "praça", "escola", "jogo", "chuva", "feira", "prefeito", "notícia", "bairro", "ponte",
+    "semana", "música", "estrada", "mercado", "cinema", "cidade", "viagem", "livro", "jardim",
+    "trem",
+]  # fmt: skip
+
+
+def comments(count=120, labels=("clean", "offensive"), seed=0, **fields):
+    draw = random.Random(seed)
+    rows = []
+    for number in range(count):
+        label = labels[number % len(labels)]
+        words = draw.sample(CUES[label], 2) + draw.sample(FILLERS, draw.randint(3, 6))
+        draw.shuffle(words)
+        columns = {"site": f"site-{number % 5}"}
+        rows.append(Row(f"{seed}-{number}", " de ".join(words), label, columns=columns))
+    return Data(f"made-up-{seed}", rows, **fields)
+
+
+def write(data, path):
+    lines = (
+        {"id": row.id, "text": row.text, "label": row.label, **row.columns} for row in data.rows
+    )
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return str(path)
+
+
+def tiny_tokenizer():
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors
+    from transformers import PreTrainedTokenizerFast
+
+    words = ["<pad>", "<unk>", "</s>", "de", *FILLERS, *(w for cues in CUES.values() for w in cues)]
+    inner = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "<unk>"))
+    inner.pre_tokenizer = pre_tokenizers.Whitespace()
+    inner.post_processor = processors.TemplateProcessing("$A </s>", special_tokens=[("</s>", 2)])
+    return PreTrainedTokenizerFast(
+        tokenizer_object=inner,
+        pad_token="<pad>",
+        unk_token="<unk>",
+        eos_token="</s>",
+        model_input_names=["input_ids", "attention_mask"],
+    )

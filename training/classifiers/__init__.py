@@ -1,0 +1,67 @@
+"""The classifiers by name. Free of Django; a framework is imported only when a model needs it."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from mutirao.errors import UserError
+from training.classifiers import settings
+
+if TYPE_CHECKING:
+    from training.classifiers.base import Classifier
+
+_PACKAGES = {"keras": ("keras", "tensorflow"), "bert": ("torch", "transformers")}
+
+
+@dataclass(frozen=True)
+class Kind:
+    path: str
+    settings: type
+    extra: str = ""  # what must be installed beyond the basic package
+
+
+KINDS = {
+    "best": Kind("best.Best", settings.Best),
+    "linear": Kind("linear.Linear", settings.Linear),
+    "svm": Kind("baselines.Svm", settings.Svm),
+    "naive-bayes": Kind("baselines.NaiveBayes", settings.Baseline),
+    "logistic": Kind("baselines.Logistic", settings.Baseline),
+    "mlp": Kind("baselines.Mlp", settings.Mlp),
+    "cnn": Kind("cnn.Cnn", settings.Cnn, "keras"),
+    "lstm": Kind("lstm.Lstm", settings.Lstm, "keras"),
+    "bilstm": Kind("lstm.Lstm", settings.BiLstm, "keras"),
+    "lstm-gbdt": Kind("lstm.LstmGbdt", settings.Lstm, "keras"),
+    "bert": Kind("bert.Bert", settings.Bert, "bert"),
+    "transfer": Kind("transfer.Transfer", settings.Transfer, "bert"),
+}
+
+
+def settings_for(kind: str, given: dict[str, Any]) -> Any:
+    if kind not in KINDS:
+        raise UserError(
+            "There is no model called “%(name)s”. Choose one of: %(names)s.",
+            name=kind,
+            names=", ".join(KINDS),
+        )
+    return settings.parse(KINDS[kind].settings, given)
+
+
+def is_installed(extra: str) -> bool:
+    return all(find_spec(package) for package in _PACKAGES.get(extra, ()))
+
+
+def require(extra: str) -> None:
+    if not is_installed(extra):
+        raise UserError(
+            "This needs the “%(extra)s” extra. Start ./run without --light, or run “pip install "
+            ".[%(extra)s]” in Mutirão's folder. The models “linear” and “best” need no extra.",
+            extra=extra,
+        )
+
+
+def create(kind: str, given: dict[str, Any], seed: int, language: str) -> "Classifier":
+    chosen = settings_for(kind, given)
+    require(KINDS[kind].extra)
+    module, name = KINDS[kind].path.split(".")
+    return getattr(import_module(f"{__name__}.{module}"), name)(chosen, seed, language)

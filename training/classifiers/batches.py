@@ -1,0 +1,28 @@
+"""Batches of texts of like length, so that little of a network's work goes to padding."""
+
+import numpy as np
+
+_BATCHES_PER_POOL = 50
+
+
+def shuffled(
+    lengths: np.ndarray, size: int, random: np.random.Generator, by_length: bool
+) -> list[np.ndarray]:
+    """One epoch's batches, as row numbers."""
+    order = random.permutation(len(lengths))
+    if by_length:
+        # Sorting within pools gives each row other companions in each epoch.
+        pools = np.arange(len(order)) // (size * _BATCHES_PER_POOL)
+        order = order[np.lexsort((lengths[order], pools))]
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
+    return [batches[number] for number in random.permutation(len(batches))]
+
+
+def in_order(lengths: np.ndarray, size: int) -> list[np.ndarray]:
+    order = np.argsort(lengths, kind="stable")
+    return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def unsorted(results: list[np.ndarray], batches: list[np.ndarray]) -> np.ndarray:
+    """The batches' results, back in the order of the rows."""
+    return np.concatenate(results)[np.argsort(np.concatenate(batches))]

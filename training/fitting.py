@@ -1,0 +1,118 @@
+"""Fitting one model to training rows. Nothing here is ever given a test row."""
+
+import platform
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import distributions
+from typing import Any
+
+import numpy as np
+
+from corpus.text import fold
+from mutirao.errors import UserError
+from training import classifiers
+from training.classifiers.base import Examples, Progress
+from training.classifiers.preprocessing import language_of
+from training.data import Data, harmless_label
+from training.model import Model, targets_of, text_keys
+
+LEAST_PER_LABEL = 3
+LEAST_ROWS = 10
+MOST_LABELS = 50
+_LIBRARIES = (
+    "mutirao", "numpy", "scipy", "scikit-learn", "pystemmer", "simplemma", "keras", "tensorflow",
+    "torch", "transformers", "tokenizers",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Recipe:
+    kind: str = "best"
+    settings: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    language: str = ""  # taken from the texts when empty
+
+
+def fit(recipe: Recipe, train: Data, progress: Progress, unlabelled: Sequence[str] = ()) -> Model:
+    counts = label_counts(train)
+    labels = sorted(counts)
+    if unlabelled and recipe.kind != "transfer":
+        raise UserError("Only the model “transfer” learns from unlabelled texts.")
+    language = recipe.language or language_of(train.texts)
+    classifier = classifiers.create(recipe.kind, recipe.settings, recipe.seed, language)
+    harmless = harmless_label(list(Counter(counts).elements()))
+    targets = targets_of(train.labels, labels)
+    examples = Examples(train.texts, targets, len(labels), labels.index(harmless), list(unlabelled))
+    started = time.monotonic()
+    try:
+        classifier.fit(examples, progress)
+    except Exception as error:
+        if not _is_out_of_memory(error):
+            raise
+        raise UserError(
+            "Training ran out of memory. Lower the setting “batch_size”, choose a smaller model, "
+            "or use fewer rows."
+        ) from error
+    record = {
+        "model": recipe.kind,
+        "settings": asdict(classifier.settings),
+        "seed": recipe.seed,
+        "language": language,
+        "data": train.name,
+        "credit": train.credit,
+        "sha256": train.fingerprint(),
+        "rows": counts,
+        "skipped": train.skipped,
+        "unlabelled": len(unlabelled),
+        "seconds": round(time.monotonic() - started, 2),
+        "versions": _versions(),
+        "details": classifier.details,
+    }
+    seen = np.unique(text_keys([*train.texts, *unlabelled]))
+    return Model(recipe.kind, classifier, labels, harmless, train.meaning, seen, record)
+
+
+def label_counts(data: Data) -> dict[str, int]:
+    """The rows per label, under its commonest spelling. Refuses what no model can learn from."""
+    spellings: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for label, count in Counter(data.labels).most_common():
+        counts[spellings.setdefault(fold(label), label)] += count
+    if len(counts) > MOST_LABELS:
+        raise UserError(
+            "%(data)s has %(count)d different labels, and the limit is %(most)d. "
+            "Is the right column taken as the label?",
+            data=data.name,
+            count=len(counts),
+            most=MOST_LABELS,
+        )
+    if len(counts) == 1:
+        raise UserError(
+            "Every training row of %(data)s has the label “%(label)s”. A model needs examples of "
+            "at least two labels: gather more votes, or add other data.",
+            data=data.name,
+            label=next(iter(counts)),
+        )
+    if counts.total() < LEAST_ROWS or min(counts.values()) < LEAST_PER_LABEL:
+        raise UserError(
+            "%(data)s has too few rows to train on (%(counts)s). It takes %(least)d in all and "
+            "%(each)d per label, besides the test rows: gather more, or merge rare labels.",
+            data=data.name,
+            counts=", ".join(f"{label}: {count}" for label, count in counts.items()) or "0",
+            least=LEAST_ROWS,
+            each=LEAST_PER_LABEL,
+        )
+    return dict(sorted(counts.items()))
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    # By name, so that asking imports neither framework. PyTorch on a CPU has only the message.
+    named = type(error).__name__ in ("OutOfMemoryError", "ResourceExhaustedError")
+    return named or isinstance(error, MemoryError) or "can't allocate memory" in str(error)
+
+
+def _versions() -> dict[str, str]:
+    installed = {name: each.version for name in _LIBRARIES for each in distributions(name=name)}
+    return {"python": platform.python_version(), **installed}

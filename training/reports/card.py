@@ -1,0 +1,44 @@
+"""The model card: the README.md in a model's folder."""
+
+from typing import Any
+
+import yaml
+
+from training.reports import plain, provenance, run
+from training.reports.document import ENGLISH, Document, Section, Voice
+
+
+def card(result: dict[str, Any], voice: Voice = ENGLISH) -> str:
+    _ = voice.gettext
+    record = result["run"]
+    notes = [
+        _("It gives a comment one of these labels: %s.") % ", ".join(result["labels"]),
+        meaning(result["meaning"], voice),
+        _(
+            "It is meant for research and for helping people who moderate. It errs more on other "
+            "sites, times and dialects than those of its data, and misses irony and context. Do "
+            "not let it alone decide anything about a person."
+        ),
+        _(
+            "Its training data's terms apply to it. Its files hold numbers and hashes, and no "
+            "comment's text. To use it: mutirao predict --model THIS_FOLDER FILE"
+        ),
+    ]
+    sections = [
+        Section(_("What this model is for"), notes),
+        run.scores(result, voice),
+        run.identity(result, voice),
+        *provenance.sections(record, result["test"], voice),
+    ]
+    front = {"language": record["language"], "pipeline_tag": "text-classification"}
+    body = plain.markdown(Document(run.title(result, voice), sections, voice))
+    return f"---\n{yaml.safe_dump(front)}---\n\n{body}"
+
+
+def meaning(name: str, voice: Voice) -> str:
+    _ = voice.gettext
+    return {
+        "hate": _("Its labels mark hate speech, an attack on a group, and not other offence."),
+        "offence": _("Its labels mark offence of any kind, most of which is not hate speech."),
+        "both": _("Its labels tell hate speech from other offence."),
+    }.get(name, _("Its data does not say whether the labels mark hate speech or any offence."))

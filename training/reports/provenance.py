@@ -1,0 +1,86 @@
+"""The sections that say how a model was made."""
+
+from typing import Any
+
+from training.reports.document import Section, Table, Voice
+
+_SEARCH_ROWS = 10
+
+
+def sections(run: dict[str, Any], test: dict[str, Any], voice: Voice) -> list[Section]:
+    details = run["details"]
+    return [
+        *([_members(run, voice)] if "members" in details else []),
+        *([_search(details["search"], voice)] if "search" in details else []),
+        _record(run, test, voice),
+    ]
+
+
+def notes_on_choices(run: dict[str, Any], voice: Voice) -> list[str]:
+    """What `best` could not do as asked."""
+    _ = voice.gettext
+    details = run["details"]
+    reasons = {
+        "unavailable": _(
+            "%s was left out: it could not be downloaded. The setting “encoder” takes any hub "
+            "name or folder."
+        ),
+        "budget": _("%s was left out: it would not fit in the time. Raise the setting “minutes”."),
+        "few_rows": _("%s was left out: with under 1,000 rows, its worth cannot be judged."),
+        "not_installed": _("%s was left out: the “bert” extra is not installed."),
+    }
+    notes = [reasons[why] % name for name, why in details.get("passed_over", {}).items()]
+    if "stopped_at" in details:
+        notes.append(
+            _("Time ran out with %d%% of the encoder's training done, so a repeat may differ.")
+            % (100 * details["stopped_at"])
+        )
+    if "precision" in details:
+        figures = {"wanted": run["settings"]["precision"], "reached": details["precision"]}
+        notes.append(
+            _("A precision of %(wanted)s was asked for; the validation rows gave %(reached)s.")
+            % {name: voice.number(value) for name, value in figures.items()}
+        )
+    return notes
+
+
+def _members(run: dict[str, Any], voice: Voice) -> Section:
+    _ = voice.gettext
+    rows = [
+        [each["name"], voice.number(each["loss"]), voice.number(each["weight"], 2)]
+        for each in run["details"]["members"]
+    ]
+    table = Table([_("Model"), _("Validation loss"), _("Weight")], rows)
+    return Section(_("What “best” chose"), notes_on_choices(run, voice), [table])
+
+
+def _search(tried: list[dict[str, Any]], voice: Voice) -> Section:
+    _ = voice.gettext
+    rows = [[listed(each["settings"]), voice.number(each["macro_f1"])] for each in tried]
+    note = _("The best of %d combinations, on validation rows.") % len(tried)
+    table = Table([_("Settings"), _("Macro-F1")], rows[:_SEARCH_ROWS])
+    return Section(_("Grid search"), [note], [table])
+
+
+def _record(run: dict[str, Any], test: dict[str, Any], voice: Voice) -> Section:
+    _ = voice.gettext
+    rows = [
+        [_("Model"), run["model"]],
+        [_("Settings"), listed(run["settings"])],
+        [_("Seed"), str(run["seed"])],
+        [_("Training data"), run["data"]],
+        [_("Credit"), run["credit"]],
+        [_("Training rows"), listed(run["rows"])],
+        [_("Rows without a text or a label"), str(run["skipped"] or "")],
+        [_("Unlabelled texts"), str(run["unlabelled"] or "")],
+        [_("SHA-256 of the training rows"), run["sha256"]],
+        [_("SHA-256 of the test rows"), test["sha256"]],
+        [_("Seconds to train"), voice.number(run["seconds"], 1)],
+        [_("Versions"), listed(run["versions"])],
+    ]
+    table = Table([_("Item"), _("Value")], [row for row in rows if row[1]], wordy=True)
+    return Section(_("How to repeat this run"), [], [table])
+
+
+def listed(values: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items() if value != "")
