@@ -1,5 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
+import corpus.datasets.jobs  # noqa: F401 (declares its own)
 from corpus import importing, lexicon, sources, uploads
 from mutirao.jobs.registry import job, periodic
 

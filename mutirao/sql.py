@@ -3,24 +3,96 @@
 Everything here runs unchanged on SQLite and PostgreSQL.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import blake2b
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from django.db import connection
+from django.db import connection, connections, transaction
+
+# A prepared plan outlives the statistics that it was made with. These statements are all written
+# for an index, so PostgreSQL is told to use one even while a table is still empty.
+_PLAN_BY_INDEX = (
+    "SET LOCAL enable_seqscan=off; SET LOCAL enable_bitmapscan=off; SET LOCAL enable_sort=off; "
+    "SET LOCAL jit=off; SET LOCAL plan_cache_mode=force_generic_plan"
+)
+MAX_PARAMETERS = 32_766  # SQLite's limit
+_prepared: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
+
+
+class Statement:
+    """SQL with parameters $1, $2… `locking` is added on PostgreSQL; SQLite locks the database."""
+
+    def __init__(self, sql: str, *, locking: str = "") -> None:
+        self.sqlite = sql.replace("$", "?")
+        self.name = f"s{blake2b((sql + locking).encode(), digest_size=6).hexdigest()}"
+        self.prepare = f"PREPARE {self.name} AS {sql} {locking}"
+        count = max(map(int, re.findall(r"\$(\d+)", sql)))
+        self.execute = f"EXECUTE {self.name}({','.join(['%s'] * count)})"
+
+
+class Session:
+    """Runs statements in one transaction. On PostgreSQL, writes travel with the next read."""
+
+    def __init__(self, database: Any) -> None:
+        self._cursor = database.connection.cursor()
+        self._is_sqlite = database.vendor == "sqlite"
+        self._pending: list[str] = []
+        self._values: list[Any] = []
+        if not self._is_sqlite:
+            self._prepared = _prepared.setdefault(database.connection, set())
+            self._pending.append(_PLAN_BY_INDEX)
+
+    def write(self, statement: Statement, *values: Any) -> None:
+        if self._is_sqlite:
+            self._cursor.execute(statement.sqlite, values)
+            return
+        if statement.name not in self._prepared:
+            self._cursor.execute(statement.prepare)
+            self._prepared.add(statement.name)
+        self._pending.append(statement.execute)
+        self._values += values
+
+    def read(self, statement: Statement, *values: Any) -> list[Any]:
+        self.write(statement, *values)
+        self.flush()
+        rows: list[Any] = self._cursor.fetchall()
+        return rows
+
+    def flush(self) -> None:
+        """Send the writes that wait. Call this before using the ORM on the same rows."""
+        if self._pending:
+            sql, values = ";".join(self._pending), self._values
+            self._pending, self._values = [], []
+            self._cursor.execute(sql, values)
+
+
+@contextmanager
+def session() -> Iterator[Session]:
+    database = connections["default"]
+    with transaction.atomic(), database.wrap_database_errors:
+        opened = Session(database)
+        yield opened
+        opened.flush()
 
 
 def insert_new(
     table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], *, returning: str
 ) -> list[tuple[Any, ...]]:
     """Insert the rows that break no unique constraint, and return columns of those."""
-    if not rows:
-        return []
-    values = ",".join([f"({','.join(['%s'] * len(columns))})"] * len(rows))
+    one_row = f"({','.join(['%s'] * len(columns))})"
+    step = MAX_PARAMETERS // len(columns)
+    inserted = []
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {table} ({','.join(columns)}) VALUES {values} "
-            f"ON CONFLICT DO NOTHING RETURNING {returning}",
-            list(chain.from_iterable(rows)),
-        )
-        return list(cursor.fetchall())
+        for part in (rows[start : start + step] for start in range(0, len(rows), step)):
+            cursor.execute(
+                f"INSERT INTO {table} ({','.join(columns)}) "
+                f"VALUES {','.join([one_row] * len(part))} "
+                f"ON CONFLICT DO NOTHING RETURNING {returning}",
+                list(chain.from_iterable(part)),
+            )
+            inserted += cursor.fetchall()
+    return inserted

@@ -1,0 +1,211 @@
+"""The voting API.
+
+Browsers call it with their cookie. Only JSON bodies are parsed and no other origin is allowed, so
+another site cannot vote in their name.
+"""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.utils import extend_schema
+from orjson import dumps
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from annotation import volunteers
+from annotation.cards import card_data
+from annotation.identity import remember
+from annotation.models import Campaign, Report
+from annotation.tokens import cookie_name, token_for
+from annotation.voting.booth import MAX_LOANS, Booth, booth_of
+from annotation.voting.selection import Card
+from corpus.models import Kind
+from mutirao.api import bearer_token
+from mutirao.limits import client_address, network_hash
+
+MAX_ID = 2**63 - 1
+MAX_SPANS = 500
+
+
+class JoinRequest(serializers.Serializer):
+    consent = serializers.BooleanField(help_text="The person is an adult and has consented.")
+    invite = serializers.CharField(default="", allow_blank=True, allow_null=True, max_length=500)
+
+
+class JoinResponse(serializers.Serializer):
+    token = serializers.CharField(help_text="Send it as `Authorization: Bearer`.")
+
+
+class NextRequest(serializers.Serializer):
+    count = serializers.IntegerField(default=1, min_value=1, max_value=MAX_LOANS)
+
+
+class SkipRequest(serializers.Serializer):
+    item = serializers.IntegerField(min_value=0, max_value=MAX_ID)
+    next = serializers.IntegerField(
+        default=0, min_value=0, max_value=MAX_LOANS, help_text="How many more items to lend."
+    )
+
+
+class ReportRequest(SkipRequest):
+    why = serializers.ChoiceField(Report.Why.values)
+
+
+class VoteRequest(SkipRequest):
+    label = serializers.CharField(max_length=40)  # type: ignore[assignment]
+    key = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=200,
+        help_text="Unique to this vote, so that a replay cannot revive it once undone.",
+    )
+    kinds = serializers.ListField(
+        child=serializers.ChoiceField(Kind.values), default=list, max_length=len(Kind)
+    )
+    spans = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2),
+        default=list,
+        max_length=MAX_SPANS,
+        help_text="[start, end] pairs, counted in Unicode code points.",
+    )
+
+
+class ItemContext(serializers.Serializer):
+    title = serializers.CharField()
+    parent = serializers.CharField()  # type: ignore[assignment]
+
+
+class LentItem(serializers.Serializer):
+    id = serializers.IntegerField()
+    text = serializers.CharField()
+    context = ItemContext()  # type: ignore[assignment]
+    words = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        required=False,
+        help_text="Where the campaign asks for offending words: the [start, end] of each word.",
+    )
+
+
+class ItemsResponse(serializers.Serializer):
+    items = LentItem(many=True)
+    paused = serializers.BooleanField(required=False)
+
+
+class VolunteerScheme(OpenApiAuthenticationExtension):
+    target_class = "annotation.api.VolunteerToken"
+    name = "volunteerToken"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer", "description": "The token from `join`."}
+
+
+class VolunteerToken:
+    """Only finds the token. The booth checks it, in the statement that takes the lock."""
+
+    def authenticate(self, request: Request) -> tuple[None, str]:
+        slug = request.parser_context["kwargs"]["slug"]
+        return None, bearer_token(request) or request.COOKIES.get(cookie_name(slug), "")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class BoothView(APIView):
+    authentication_classes = [VolunteerToken]  # type: ignore[list-item]
+    permission_classes = []
+
+
+def _json(data: dict[str, Any], status: int = 200) -> HttpResponse:
+    return HttpResponse(dumps(data), content_type="application/json", status=status)
+
+
+def _items(booth: Booth, cards: list[Card]) -> HttpResponse:
+    campaign = booth.desk.campaign
+    items = [card_data(card, campaign) for card in cards]
+    return _json({"items": items, "paused": True} if campaign.is_paused else {"items": items})
+
+
+# Each view keeps one serializer: building its fields costs more than the whole vote's SQL.
+
+
+class JoinView(APIView):
+    authentication_classes = []
+    permission_classes = []
+    body = JoinRequest()
+
+    @extend_schema(request=JoinRequest, responses=JoinResponse, tags=["voting"])
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        """Become a volunteer of this campaign."""
+        data = self.body.run_validation(request.data)
+        volunteer = volunteers.join(
+            get_object_or_404(Campaign, slug=slug),
+            consent=data["consent"],
+            invite=data["invite"] or "",
+            address=client_address(request),
+        )
+        return remember(_json({"token": token_for(volunteer.handle)}), volunteer)
+
+
+class NextView(BoothView):
+    body = NextRequest()
+
+    @extend_schema(request=NextRequest, responses=ItemsResponse, tags=["voting"])
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        """Get items to vote on: those already held first. None means that all is done."""
+        count = self.body.run_validation(request.data)["count"]
+        with booth_of(slug, str(request.auth)) as booth:
+            cards = booth.resume(count)
+        return _items(booth, cards)
+
+
+class VotesView(BoothView):
+    body = VoteRequest()
+
+    @extend_schema(request=VoteRequest, responses=ItemsResponse, tags=["voting"])
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        """Vote on a lent item. Sending it again is harmless."""
+        data = self.body.run_validation(request.data)
+        item, more = data.pop("item"), data.pop("next")
+        network = network_hash(client_address(request._request))
+        with booth_of(slug, str(request.auth)) as booth:
+            booth.vote(item, **data, network=network)
+            cards = booth.lend(more)
+        return _items(booth, cards)
+
+
+class UndoView(BoothView):
+    @extend_schema(responses={204: None}, tags=["voting"])
+    def delete(self, request: Request, slug: str, item: int) -> HttpResponse:
+        """Take back one's own vote. The item is lent again."""
+        with booth_of(slug, str(request.auth)) as booth:
+            booth.undo(min(item, MAX_ID))
+        return HttpResponse(status=204)
+
+
+class SkipsView(BoothView):
+    body = SkipRequest()
+
+    @extend_schema(request=SkipRequest, responses=ItemsResponse, tags=["voting"])
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        """Give an item up for good."""
+        data = self.body.run_validation(request.data)
+        with booth_of(slug, str(request.auth)) as booth:
+            booth.skip(data["item"])
+            cards = booth.lend(data["next"])
+        return _items(booth, cards)
+
+
+class ReportsView(BoothView):
+    body = ReportRequest()
+
+    @extend_schema(request=ReportRequest, responses=ItemsResponse, tags=["voting"])
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        """Report an item. Nobody is shown it until an admin has looked."""
+        data = self.body.run_validation(request.data)
+        with booth_of(slug, str(request.auth)) as booth:
+            booth.report(data["item"], data["why"])
+            cards = booth.lend(data["next"])
+        return _items(booth, cards)

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from annotation import api
+
+urlpatterns = [
+    path("campaigns/<slug:slug>/votes/", api.VotesView.as_view(), name="api-votes"),
+    path("campaigns/<slug:slug>/next/", api.NextView.as_view(), name="api-next"),
+    path("campaigns/<slug:slug>/votes/<int:item>/", api.UndoView.as_view(), name="api-undo"),
+    path("campaigns/<slug:slug>/skips/", api.SkipsView.as_view(), name="api-skips"),
+    path("campaigns/<slug:slug>/reports/", api.ReportsView.as_view(), name="api-reports"),
+    path("campaigns/<slug:slug>/join/", api.JoinView.as_view(), name="api-join"),
+]

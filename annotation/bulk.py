@@ -1,0 +1,80 @@
+"""Putting texts into a campaign with the votes that they already have."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from annotation.models import BallotState, Volunteer
+from annotation.voting.desk import Desk
+from annotation.voting.drawing import Pick, add_items
+from corpus import storing
+from corpus.models import Source
+from corpus.records import Record
+from corpus.removal import with_text_keys
+from mutirao.errors import UserError
+from mutirao.keys import keyed_hash
+from mutirao.sql import Statement, insert_new
+
+# Texts per transaction: volunteers wait while the desk is taken.
+BATCH = 100
+_COUNT_ANSWERS = Statement("UPDATE annotation_volunteer SET answers = answers + $2 WHERE id = $1")
+
+
+class PastVote(NamedTuple):
+    # Any name that is the same for one person. Only a keyed hash of it is kept.
+    volunteer: str
+    # One of the campaign's labels, or "unsure".
+    label: str
+    kinds: Sequence[str] = ()
+    spans: Sequence[Sequence[int]] = ()
+
+
+class Placed(NamedTuple):
+    # For each record, its item, or None if it was rejected.
+    item_ids: list[int | None]
+    rejected: list[tuple[Record, UserError]]
+
+
+def place_texts(desk: Desk, source: Source, records: Sequence[Record], reason: str) -> Placed:
+    """Store the comments, and find or make the campaign's item for each."""
+    prepared = storing.prepare(source, records)
+    rejected = storing.store(source, prepared).rejected
+    refused = {id(record) for record, _ in rejected}
+    keys = {id(r): comment.text_key for r, comment in prepared.comments if id(r) not in refused}
+    stored = with_text_keys(set(keys.values())).values_list("source", "pk", "text_key", "text")
+    # A platform's comment may already be in another source; this source's copy is preferred.
+    rows = sorted(stored, key=lambda row: (row[0] != source.pk, row[1]))
+    add_items(desk, [Pick(pk, key, text, reason) for _, pk, key, text in rows])
+    items = desk.campaign.items.filter(text_key__in=keys.values())
+    item_by_key = dict(items.values_list("text_key", "pk"))
+    return Placed([item_by_key.get(keys.get(id(record), -1)) for record in records], rejected)
+
+
+def add_past_votes(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> int:
+    """Record votes on items, and return how many were new. A person's first vote stands."""
+    campaign = desk.campaign
+    handles = {
+        vote.volunteer: keyed_hash("imported", f"{campaign.pk} {vote.volunteer}")
+        for _, vote in votes
+    }
+    Volunteer.objects.bulk_create(
+        [Volunteer(campaign=campaign, handle=handle) for handle in handles.values()],
+        ignore_conflicts=True,
+    )
+    ids = dict(Volunteer.objects.filter(handle__in=handles.values()).values_list("handle", "pk"))
+    columns = ("item_id", "volunteer_id", "campaign_id", "state", "label", "kinds", "spans")
+    rows = [
+        (
+            *(item_id, ids[handles[vote.volunteer]], campaign.pk, BallotState.VOTED.value),
+            *(vote.label, " ".join(vote.kinds)),
+            orjson.dumps(vote.spans).decode() if vote.spans else "",
+        )
+        for item_id, vote in votes
+    ]
+    added = insert_new("annotation_ballot", columns, rows, returning="item_id, volunteer_id")
+    for volunteer_id, count in Counter(volunteer_id for _, volunteer_id in added).items():
+        desk.sql.write(_COUNT_ANSWERS, volunteer_id, count)
+    desk.settle(dict.fromkeys(item_id for item_id, _ in added))
+    return len(added)

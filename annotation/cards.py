@@ -1,0 +1,28 @@
+"""An item as the voting screen and the API show it."""
+
+import re
+from typing import Any
+
+from annotation.models import Campaign
+from annotation.voting.selection import Card
+
+# A word with its disguises ("v1ado", "p.a.l.a.v.r.a"), or a run of emoji, which can offend too.
+_MARKABLE = re.compile(
+    r"\w(?:\.\w){2,}(?!\w)|[\w@$*]+(?:['’-][\w@$*]+)*"
+    r"|[\u2600-\u27bf\U0001f000-\U0001faff][\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]*"
+)
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _MARKABLE.finditer(text)]
+
+
+def card_data(card: Card, campaign: Campaign) -> dict[str, Any]:
+    data = {
+        "id": card.id,
+        "text": card.text,
+        "context": {"title": card.title, "parent": card.parent_text},
+    }
+    if campaign.asks_spans:
+        data["words"] = word_spans(card.text)
+    return data

@@ -1,0 +1,35 @@
+"""Which volunteer a browser is."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from annotation.models import Campaign, Volunteer
+from annotation.tokens import cookie_name, handle_in, token_for
+from annotation.volunteers import adopt
+from mutirao.access import account
+
+COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+
+
+def volunteer_in(request: HttpRequest, campaign: Campaign) -> Volunteer | None:
+    handle = handle_in(request.COOKIES.get(cookie_name(campaign.slug), ""))
+    # One with an account goes by the account, so that signing out frees a shared computer.
+    visitor = campaign.volunteers.filter(handle=handle).first() if handle else None
+    if not request.user.is_authenticated:
+        by_own_link = visitor and visitor.invitation and visitor.invitation.personal
+        return visitor if visitor and (visitor.user_id is None or by_own_link) else None
+    if visitor and visitor.user_id is None:
+        return adopt(visitor, account(request))
+    return campaign.volunteers.filter(user=account(request)).first()
+
+
+def remember(response: HttpResponse, volunteer: Volunteer) -> HttpResponse:
+    response.set_cookie(
+        cookie_name(volunteer.campaign.slug),
+        token_for(volunteer.handle),
+        max_age=COOKIE_SECONDS,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response

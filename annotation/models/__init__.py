@@ -1,0 +1,18 @@
+from annotation.models.campaigns import (
+    Campaign,
+    CampaignSource,
+    Event,
+    Example,
+    Guideline,
+    Ledger,
+    Review,
+)
+from annotation.models.items import Aside, Item, Reason, Report, Stratum, Suggestion
+from annotation.models.volunteers import Invitation, Standing, Volunteer
+from annotation.models.votes import Ballot, BallotState, GoldCheck
+
+__all__ = [
+    "Aside", "Ballot", "BallotState", "Campaign", "CampaignSource", "Event", "Example",
+    "GoldCheck", "Guideline", "Invitation", "Item", "Ledger", "Reason", "Report", "Review",
+    "Standing", "Stratum", "Suggestion", "Volunteer",
+]  # fmt: skip

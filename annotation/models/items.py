@@ -1,0 +1,144 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from annotation.consensus import DECIDED, OPEN, STUCK, Queue
+from annotation.models.campaigns import Campaign
+from corpus.models import Comment, Source
+
+ASIDE = "aside"
+
+
+class Reason(models.TextChoices):
+    """Why a comment became an item."""
+
+    RANDOM = "random"
+    LIKELY_ABUSIVE = "model-abusive"
+    UNCERTAIN = "model-uncertain"
+    # Drawn at random, but from what a model had passed over.
+    REMAINDER = "model-remainder"
+    IMPORTED = "imported"
+    GOLD = "gold"
+
+    @property
+    def shaped_by_model(self) -> bool:
+        return self.value.startswith("model")
+
+
+class Aside(models.TextChoices):
+    """Why an item is neither lent nor released."""
+
+    REPORTED = "reported"
+    DISCARDED = "discarded"
+    GOLD = "gold"
+
+
+class ItemQuerySet(models.QuerySet["Item"]):
+    def releasable(self) -> "ItemQuerySet":
+        """The items with a label or a live vote that may appear in a release."""
+        return self.filter(Q(votes__gt=0) | Q(state=DECIDED), aside="", comment__hidden=False)
+
+
+class Item(models.Model):
+    """A comment in a campaign. Made only when it is about to be lent, so a corpus can be huge."""
+
+    # Random, or an old number would give a gold item away. Short enough for Excel to show whole.
+    id = models.BigIntegerField(primary_key=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="items")
+    text_key = models.BigIntegerField()
+    reason = models.CharField(max_length=16, choices=Reason)
+    # A bit for each topic that volunteers may opt out of.
+    topics = models.PositiveIntegerField(default=0)
+    ruling = models.CharField(max_length=40, blank=True)
+    aside = models.CharField(max_length=10, choices=Aside, blank=True)
+    gold_label = models.CharField(max_length=40, blank=True)
+
+    # The rest follows from the above and the ballots. Only `Desk` writes it.
+    state = models.CharField(max_length=8, default=OPEN)
+    label = models.CharField(max_length=40, blank=True)
+    votes = models.PositiveIntegerField(default=0)
+    doubtful = models.BooleanField(default=False)
+    free_places = models.SmallIntegerField(default=0)
+    queue = models.SmallIntegerField(null=True)
+    turn = models.BigIntegerField(default=0)
+    decided_at = models.FloatField(null=True)
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "text_key"], name="text_voted_once"),
+            models.CheckConstraint(
+                condition=(Q(state=DECIDED) & ~Q(label=""))
+                | Q(state__in=[OPEN, STUCK, ASIDE], label=""),
+                name="label_when_decided",
+            ),
+            models.CheckConstraint(
+                condition=Q(queue=None, free_places=0)
+                | Q(queue__in=[int(queue) for queue in Queue], state=OPEN, free_places__gt=0),
+                name="queued_with_a_free_place",
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["campaign", "queue", "turn"],
+                condition=Q(queue__isnull=False),
+                name="item_queue",
+            ),
+            models.Index(fields=["campaign", "turn"], condition=Q(state=STUCK), name="item_stuck"),
+            models.Index(
+                fields=["campaign", "gold_label", "id"],
+                condition=Q(gold_label__gt=""),
+                name="item_gold",
+            ),
+        ]
+
+
+class Stratum(models.Model):
+    """A campaign's way through one source's comments with, or without, a lexicon expression.
+
+    It goes round them in the order of their text keys, which is a shuffle. Comments that arrive
+    behind the cursor are taken on the next lap.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="strata")
+    source = models.ForeignKey(Source, models.PROTECT)
+    lexicon_hit = models.BooleanField()
+    # Keeps to the comments that fall in this percentage, which no model is shown.
+    share = models.PositiveSmallIntegerField()
+    cursor = models.BigIntegerField(default=-1)
+    # Comments up to `drawn_through` were all seen by earlier laps; this lap adds those to `lap_to`.
+    drawn_through = models.BigIntegerField(default=0)
+    lap_to = models.BigIntegerField(default=0)
+    rematches = models.PositiveIntegerField(default=0)
+    last_turn = models.BigIntegerField(default=-1)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "source", "lexicon_hit", "share"], name="stratum_once"
+            )
+        ]
+
+
+class Suggestion(models.Model):
+    """A comment that the model would like judged. Lower ids go first."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="suggestions")
+    comment = models.ForeignKey(Comment, models.CASCADE)
+    reason = models.CharField(max_length=16, choices=Reason)
+
+
+class Report(models.Model):
+    """A volunteer's complaint about an item, until an admin has looked."""
+
+    class Why(models.TextChoices):
+        PERSONAL_DATA = "personal-data", _("It exposes someone's personal data")
+        ILLEGAL = "illegal", _("It holds illegal content or a real threat")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="reports")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="reports")
+    why = models.CharField(max_length=16, choices=Why)
+    created_at = models.DateTimeField(default=timezone.now)

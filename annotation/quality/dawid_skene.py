@@ -1,0 +1,88 @@
+"""Each volunteer's confusion matrix and each item's label, estimated together. Free of Django.
+
+Dawid and Skene (1979), by expectation-maximisation. Each matrix is pulled towards the crowd's, so
+that someone with five votes is taken to be ordinary rather than perfect.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+UNKNOWN = -1
+# The crowd's matrix weighs as much as this many of a volunteer's own votes on each true label.
+CROWD_WEIGHT = 4.0
+# Before any evidence, people are right this often; it also keeps the labels from swapping places.
+ASSUMED_ACCURACY, ASSUMED_WEIGHT = 0.75, 10.0
+MAX_ROUNDS, TOLERANCE = 50, 1e-3
+
+
+@dataclass(frozen=True)
+class Votes:
+    """Parallel arrays of indexes, one entry per vote."""
+
+    items: Ints
+    volunteers: Ints
+    answers: Ints
+    # For each item, its true label if it is gold, or UNKNOWN.
+    truth: Ints
+    volunteer_count: int
+    label_count: int
+
+
+@dataclass(frozen=True)
+class Estimate:
+    prior: Floats  # label
+    crowd: Floats  # true label, answer
+    confusion: Floats  # volunteer, true label, answer
+    posterior: Floats  # item, label
+
+    @property
+    def accuracy(self) -> Floats:
+        """Averaged over the labels, so that always giving the commonest one scores as chance."""
+        return np.asarray(self.confusion.diagonal(axis1=1, axis2=2).mean(axis=1))
+
+
+def estimate(votes: Votes) -> Estimate:
+    size, gold = votes.label_count, votes.truth != UNKNOWN
+    certain = np.eye(size)
+    assumed = np.where(certain, ASSUMED_ACCURACY, (1 - ASSUMED_ACCURACY) / (size - 1))
+    posterior = normalised(sum_by(votes.items, certain[votes.answers], len(votes.truth)) + 1e-6)
+    posterior[gold] = certain[votes.truth[gold]]
+    cell = votes.volunteers * size + votes.answers
+
+    for _ in range(MAX_ROUNDS):
+        counts = sum_by(cell, posterior[votes.items], votes.volunteer_count * size)
+        counts = counts.reshape(-1, size, size).transpose(0, 2, 1)
+        crowd = normalised(counts.sum(axis=0) + ASSUMED_WEIGHT * assumed)
+        confusion = normalised(counts + CROWD_WEIGHT * crowd)
+        # Gold is chosen, not sampled, so it says nothing about how common each label is.
+        prior = normalised(posterior[~gold].sum(axis=0) + ASSUMED_WEIGHT)
+
+        scores = sum_by(votes.items, evidence(votes, confusion), len(votes.truth))
+        previous, posterior = posterior, softmax(scores + np.log(prior))
+        posterior[gold] = previous[gold]
+        if np.abs(posterior - previous).sum() <= TOLERANCE * len(posterior) / 10:
+            break
+    return Estimate(prior, crowd, confusion, posterior)
+
+
+def evidence(votes: Votes, confusion: Floats) -> Floats:
+    """For each vote, its log-probability under each true label."""
+    return np.asarray(np.log(confusion)[votes.volunteers, :, votes.answers])
+
+
+def sum_by(groups: Ints, rows: Floats, group_count: int) -> Floats:
+    columns = [np.bincount(groups, column, group_count) for column in rows.T]
+    return np.stack(columns, axis=1).astype(np.float64)
+
+
+def normalised(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def softmax(scores: Floats) -> Floats:
+    return normalised(np.exp(scores - scores.max(axis=-1, keepdims=True)))

@@ -1,0 +1,223 @@
+"""What a volunteer does: ask for items, vote, undo, skip and report."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import blake2b
+
+import orjson
+from django.conf import settings
+
+from annotation.consensus import UNSURE
+from annotation.models import Aside, Item, Report
+from annotation.tokens import handle_in
+from annotation.voting import checks, selection
+from annotation.voting.desk import LEDGER_COLUMNS, Desk, ItemRow, Slip
+from annotation.voting.selection import CARD_COLUMNS, Card, Voter
+from mutirao import limits, sql
+from mutirao.errors import Conflict, NotAllowed, TooFast, UserError
+from mutirao.sql import Statement
+
+MAX_LOANS = 100
+MAX_UNDOS = 50
+# Five requests a second, after a burst that a queue of offline votes never reaches.
+REQUEST_SECONDS, BURST = 0.2, 300
+
+_LOCK = Statement(
+    f"""SELECT {LEDGER_COLUMNS}, v.id, v.standing, v.reliability, v.avoided_topics, v.answers,
+    v.rested_at, (SELECT count(*) FROM annotation_ballot b WHERE b.campaign_id = v.campaign_id
+                  AND b.volunteer_id = v.id AND b.state = 'lent'), v.cursors
+    FROM annotation_ledger l JOIN annotation_volunteer v ON v.campaign_id = l.campaign_id
+    WHERE v.handle = $1""",
+    locking="FOR NO KEY UPDATE OF l, v",
+)
+_SAVE_VOTER = Statement(
+    "UPDATE annotation_volunteer SET answers = $2, rested_at = $3, cursors = $4 WHERE id = $1"
+)
+_SAVE_VOTE = Statement(
+    """UPDATE annotation_ballot SET state = 'voted', label = $3, key = $4, voted_at = $5, late = $6,
+    guideline_version = $7, kinds = $8, spans = $9, network = $10
+    WHERE item_id = $1 AND volunteer_id = $2"""
+)
+_SAVE_NO_VOTE = Statement(
+    """UPDATE annotation_ballot SET state = $3, undone_keys = $4, expires_at = $5, label = '',
+    key = '', voted_at = NULL, kinds = '', spans = '', network = ''
+    WHERE item_id = $1 AND volunteer_id = $2"""
+)
+_HELD = Statement(
+    f"""SELECT {CARD_COLUMNS}, b.id
+    FROM annotation_ballot b CROSS JOIN annotation_item i CROSS JOIN corpus_comment c
+    WHERE b.campaign_id = $1 AND b.volunteer_id = $2 AND b.state = 'lent' AND i.id = b.item_id
+    AND i.state = 'open' AND i.topics & $3 = 0 AND c.id = i.comment_id AND NOT c.hidden"""
+)
+_TEXT = Statement(
+    "SELECT c.text FROM annotation_item i, corpus_comment c WHERE i.id = $1 AND c.id = i.comment_id"
+)
+
+
+class UnknownVolunteer(UserError):
+    status = 401
+
+
+@contextmanager
+def booth_of(slug: str, token: str) -> Iterator["Booth"]:
+    """One transaction at the campaign's desk, as the volunteer who holds this token."""
+    unknown = UnknownVolunteer("Join this campaign first, through its invitation link.")
+    if not (handle := handle_in(token)):
+        raise unknown
+    with sql.session() as session:
+        if not (rows := session.read(_LOCK, handle)):
+            raise unknown
+        desk = Desk(session, rows[0][:9])
+        if desk.campaign.slug != slug:
+            raise unknown
+        *fields, cursors = rows[0][9:]
+        voter = Voter(*fields, cursors=[int(turn) for turn in cursors.split()])  # type: ignore[misc]
+        if voter.standing == "excluded":
+            raise NotAllowed("The organisers have ended your part in this campaign.")
+        _pace(voter, desk.now)
+        desk.expire_loans()
+        yield Booth(desk, voter)
+        cursors = " ".join(map(str, voter.cursors))
+        session.write(_SAVE_VOTER, voter.id, voter.answers, voter.rested_at, cursors)
+        desk.close()
+
+
+def _pace(voter: Voter, now: float) -> None:
+    if settings.RATE_LIMITS:
+        voter.rested_at = max(voter.rested_at, now) + REQUEST_SECONDS
+        if voter.rested_at - now > REQUEST_SECONDS * BURST:
+            raise TooFast("That was very fast. Wait a few seconds; your answer is not lost.")
+
+
+class Booth:
+    def __init__(self, desk: Desk, voter: Voter) -> None:
+        self.desk, self.voter = desk, voter
+
+    def resume(self, count: int) -> list[Card]:
+        """`count` items, starting with those already held, so that asking twice hoards nothing."""
+        desk, voter = self.desk, self.voter
+        if desk.campaign.is_paused:
+            return []
+        rows = desk.sql.read(_HELD, desk.campaign.pk, voter.id, voter.avoided_topics)
+        cards = [Card._make(row[:-1]) for row in sorted(rows, key=lambda row: row[-1])]
+        if desk.campaign.has_gold:
+            cards = _mixed(cards, checks.waiting(desk, voter))
+        return cards[:count] + self.lend(count - len(cards))
+
+    def lend(self, count: int) -> list[Card]:
+        desk, voter = self.desk, self.voter
+        count = min(count, MAX_LOANS - voter.loans)
+        if count <= 0 or desk.campaign.is_paused:
+            return []
+        gold = checks.lend_some(desk, voter, count) if desk.campaign.has_gold else []
+        return _mixed(selection.lend(desk, voter, count - len(gold)), gold)
+
+    def vote(
+        self,
+        item_id: int,
+        label: str,
+        *,
+        key: str = "",
+        kinds: Sequence[str] = (),
+        spans: Sequence[Sequence[int]] = (),
+        network: str = "",
+    ) -> None:
+        desk, campaign = self.desk, self.desk.campaign
+        if label != UNSURE and label not in campaign.labels:
+            choices = ", ".join([*campaign.labels, UNSURE])
+            raise UserError("The label must be one of: %(labels)s.", labels=choices)
+        item, slip = self._encounter(item_id)
+        key = key and blake2b(key.encode(errors="replace"), digest_size=8).hexdigest()
+        if (key and key in slip.undone_keys) or slip.label == label:
+            return  # a replay, a double tap or a second tab
+        if slip.state == "voted":
+            raise Conflict("You have already voted on this comment. Undo that vote to change it.")
+        if slip.state == "skipped":
+            raise Conflict("You skipped this comment, so it can no longer take your vote.")
+        marks = self._follow_ups(item_id, label, kinds, spans)
+
+        late = slip.state == "expired"
+        slip.state, slip.label, slip.key = "voted", label, key
+        self.voter.answers += 1
+        if self.voter.id in item.slips:
+            vote = (label, key, desk.now, late, campaign.guideline_version, *marks, network)
+            desk.sql.write(_SAVE_VOTE, item_id, self.voter.id, *vote)
+            self.voter.loans -= not late
+            desk.place(item)
+        else:
+            wrong = label not in (item.gold_label, UNSURE)
+            checks.save(desk, self.voter, item_id, slip, was_wrong=wrong)
+
+    def undo(self, item_id: int) -> None:
+        item, slip = self._encounter(item_id)
+        if slip.state != "voted":
+            return
+        if slip.undone_keys.count(" ") >= MAX_UNDOS:
+            raise Conflict("This vote has been changed too many times.")
+        slip.undone_keys += f"{slip.key} "
+        slip.state, slip.label, slip.key = "expired", "", ""
+        self.voter.answers -= 1
+        # Where others hold every place, the loan comes back expired: it still takes a vote.
+        if self.voter.id not in item.slips or self.desk.judge(item)[2]:
+            slip.state = "lent"
+        self._save_without_vote(item, slip)
+
+    def skip(self, item_id: int) -> None:
+        item, slip = self._encounter(item_id)
+        if slip.state in ("lent", "expired"):
+            self.voter.loans -= slip.state == "lent"
+            slip.state = "skipped"
+            self._save_without_vote(item, slip)
+
+    def report(self, item_id: int, why: str) -> None:
+        """Skip an item, and keep it from everyone until an admin has looked."""
+        self.skip(item_id)
+        self.desk.sql.flush()
+        limits.spend("report", str(self.voter.id), limit=30, seconds=3600)
+        Report.objects.get_or_create(campaign=self.desk.campaign, item_id=item_id, why=why)
+        Item.objects.filter(pk=item_id).exclude(aside=Aside.DISCARDED).update(aside=Aside.REPORTED)
+        self.desk.settle([item_id])
+
+    def _encounter(self, item_id: int) -> tuple[ItemRow, Slip]:
+        item = self.desk.read_item(item_id)
+        slip = item and (
+            item.slips.get(self.voter.id) or checks.read(self.desk, self.voter, item_id)
+        )
+        if not (item and slip):
+            raise Conflict("This comment was not lent to you. Ask for the next one.")
+        return item, slip
+
+    def _save_without_vote(self, item: ItemRow, slip: Slip) -> None:
+        desk = self.desk
+        if self.voter.id not in item.slips:
+            checks.save(desk, self.voter, item.id, slip, was_wrong=False)
+            return
+        expires_at = selection.start_loan(desk) if slip.state == "lent" else 0
+        fields = (slip.state, slip.undone_keys, expires_at)
+        desk.sql.write(_SAVE_NO_VOTE, item.id, self.voter.id, *fields)
+        desk.place(item)
+
+    def _follow_ups(
+        self, item_id: int, label: str, kinds: Sequence[str], spans: Sequence[Sequence[int]]
+    ) -> tuple[str, str]:
+        """The kinds and spans as they are stored."""
+        if (kinds or spans) and label not in self.desk.campaign.abusive_labels:
+            raise UserError("Kinds and marked words go only with an abusive vote.")
+        merged: list[list[int]] = []
+        if spans:
+            text = self.desk.sql.read(_TEXT, item_id)[0][0]
+            for start, end in sorted(map(tuple, spans)):
+                if not 0 <= start < end <= len(text):
+                    raise UserError("A marked span lies outside the comment.")
+                if merged and not text[merged[-1][1] : start].strip():  # neighbours make a phrase
+                    merged[-1][1] = max(merged[-1][1], end)
+                else:
+                    merged.append([start, end])
+        return " ".join(sorted(set(kinds))), orjson.dumps(merged).decode() if merged else ""
+
+
+def _mixed(cards: list[Card], gold: list[Card]) -> list[Card]:
+    """Gold at places that its id decides, so that neither order nor a reload gives it away."""
+    for card in gold:
+        cards.insert(card.id % (len(cards) + 1), card)
+    return cards

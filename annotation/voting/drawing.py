@@ -1,0 +1,162 @@
+"""Turning comments into items: the supply behind criterion 4.
+
+Items are drawn a few dozen at a time, each draw continuing from a cursor on an index. Its cost
+depends on neither the size of the corpus nor the votes cast.
+"""
+
+import random
+import secrets
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import NamedTuple
+
+from annotation.consensus import OPEN, Queue
+from annotation.models import Item, Reason, Stratum, Suggestion
+from annotation.topics import TopicFinder
+from annotation.voting.desk import Desk
+from mutirao.sql import Statement, insert_new
+
+DRAW = 64
+STRATA_PER_DRAW = 8
+EVERYTHING = 100
+ID_RANGE = (10**10, 10**11)
+
+_UNDRAWN = Statement(
+    """SELECT c.id, c.text_key, c.text FROM corpus_comment c
+    WHERE c.source_id = $2 AND c.lexicon_hit = $3 AND c.text_key > $4
+    AND c.id + 0 > $5 AND c.text_key - c.text_key / 100 * 100 < $6 AND NOT c.hidden
+    AND (SELECT 1 FROM annotation_item i WHERE i.campaign_id = $1 AND i.text_key = c.text_key)
+        IS NULL
+    ORDER BY c.text_key LIMIT $7"""
+)
+_COLUMNS = (
+    "id", "campaign_id", "comment_id", "text_key", "reason", "topics", "turn", "state", "queue",
+    "free_places", "votes", "doubtful", "label", "ruling", "aside", "gold_label",
+)  # fmt: skip
+
+
+class Pick(NamedTuple):
+    comment_id: int
+    text_key: int
+    text: str
+    reason: str
+
+
+def in_random_share(text_key: int, share: int) -> bool:
+    """Decided by the text's hash alone, and so before any model has scored it."""
+    return text_key % 100 < share
+
+
+def draw(desk: Desk) -> bool:
+    """Put more items in the unvoted queue. False if the sources have no more."""
+    desk.sql.flush()
+    campaign = desk.campaign
+    picks = _suggested(desk, DRAW - round(DRAW * campaign.random_share / 100))
+    if picks:
+        picks += _sample(desk, round(DRAW * campaign.random_share / 100), campaign.random_share)
+        random.Random(desk.clock).shuffle(picks)
+    else:
+        picks = _sample(desk, DRAW, EVERYTHING)
+    add_items(desk, picks)
+    return bool(picks)
+
+
+def add_items(desk: Desk, picks: Iterable[Pick]) -> None:
+    """Make an open, unvoted item of each text that the campaign does not have yet."""
+    if not (picks := list(picks)):
+        return
+    topics = TopicFinder()
+    unvoted = (OPEN, int(Queue.UNVOTED), desk.campaign.rule.judge([]).needed, 0, False)
+    rows = [
+        (
+            *(item_id, desk.campaign.pk, pick.comment_id, pick.text_key, str(pick.reason)),
+            *(topics.mask(pick.text), desk.next_turn(), *unvoted, "", "", "", ""),
+        )
+        for item_id, pick in zip(_unused_ids(len(picks)), picks, strict=True)
+    ]
+    insert_new("annotation_item", _COLUMNS, rows, returning="id")
+
+
+def _unused_ids(count: int) -> list[int]:
+    ids: set[int] = set()
+    while len(ids) < count:
+        fresh = secrets.SystemRandom().sample(range(*ID_RANGE), count - len(ids))
+        ids |= set(fresh) - set(Item.objects.filter(pk__in=fresh).values_list("pk", flat=True))
+    return list(ids)
+
+
+def _suggested(desk: Desk, count: int) -> list[Pick]:
+    if not desk.campaign.guided:
+        return []
+    best = Suggestion.objects.filter(campaign=desk.campaign).order_by("pk")
+    fields = ("pk", "comment", "comment__text_key", "comment__text", "reason")
+    rows = list(best.values_list(*fields)[:count])
+    Suggestion.objects.filter(pk__in=[row[0] for row in rows]).delete()
+    return [Pick(*row[1:]) for row in rows]
+
+
+def _sample(desk: Desk, count: int, share: int) -> list[Pick]:
+    """Half with a lexicon expression and half without, taking turns between sources."""
+    strata = _strata(desk, share)
+    picks: list[Pick] = []
+    while not picks and (
+        waiting := [s for s in strata if s.drawn_through < s.source.last_comment_id]
+    ):
+        halves = []
+        for hit in (True, False):
+            half = sorted((s for s in waiting if s.lexicon_hit == hit), key=lambda s: s.last_turn)
+            half = half[:STRATA_PER_DRAW]
+            each = -(-count // (2 * len(half))) if half else 0
+            halves.append(_take_turns([_advance(desk, stratum, each) for stratum in half]))
+        picks = _take_turns(halves)
+    return picks
+
+
+def _take_turns(lists: list[list[Pick]]) -> list[Pick]:
+    return [pick for turn in zip_longest(*lists) for pick in turn if pick]
+
+
+def _strata(desk: Desk, share: int) -> list[Stratum]:
+    campaign = desk.campaign
+    known = {(s.source_id, s.lexicon_hit): s for s in campaign.strata.filter(share=share)}
+    strata = []
+    for source in campaign.feeding_sources():
+        for hit in (True, False):
+            stratum = known.get((source.pk, hit))
+            # A change of lexicon moves comments between strata, so the laps start over.
+            if stratum is None or stratum.rematches != source.rematches:
+                pk = stratum.pk if stratum else None
+                stratum = Stratum(pk, campaign=campaign, lexicon_hit=hit, share=share)
+            stratum.source, stratum.rematches = source, source.rematches
+            strata.append(stratum)
+    return strata
+
+
+def _advance(desk: Desk, stratum: Stratum, count: int) -> list[Pick]:
+    campaign = desk.campaign
+    if stratum.cursor < 0:
+        stratum.lap_to = stratum.source.last_comment_id
+    rows = desk.sql.read(
+        _UNDRAWN,
+        campaign.pk,
+        stratum.source_id,
+        stratum.lexicon_hit,
+        stratum.cursor,
+        stratum.drawn_through,
+        stratum.share,
+        count,
+    )
+    if len(rows) == count:
+        stratum.cursor = rows[-1][1]
+    else:
+        stratum.cursor, stratum.drawn_through = -1, stratum.lap_to
+    stratum.last_turn = desk.clock
+    stratum.save()
+
+    def reason(text_key: int) -> str:
+        passed_over = campaign.model_has_chosen and not in_random_share(
+            text_key, campaign.random_share
+        )
+        return Reason.REMAINDER if passed_over else Reason.RANDOM
+
+    return [Pick(comment_id, key, text, reason(key)) for comment_id, key, text in rows]
