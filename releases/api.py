@@ -1,0 +1,149 @@
+"""Listing, making, publishing and downloading releases."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import generics, negotiation, permissions, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from mutirao.access import account
+from mutirao.api import IsResearcher
+from mutirao.errors import Missing
+from mutirao.jobs.api import JobSerializer
+from mutirao.limits import client_address
+from mutirao.pages import absolute_url
+from releases import access, publishing, serving
+from releases.models import Access, Release, Series
+from releases.views.parts import file_path
+
+
+class ReleaseFileSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    size = serializers.IntegerField()
+    sha256 = serializers.CharField()
+    url = serializers.URLField()
+
+
+class ReleaseSerializer(serializers.ModelSerializer[Release]):
+    campaign = serializers.CharField(source="about.slug")
+    title = serializers.CharField(source="about.title")
+    licence = serializers.CharField(source="about.licence")
+    number = serializers.CharField(help_text='"2", or "2.1" for a correction of version 2.')
+    files = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Release
+        fields = [
+            "id", "campaign", "title", "version", "number", "licence", "access", "created_at",
+            "published_at", "withdrawn_at", "figures", "files",
+        ]  # fmt: skip
+
+    @extend_schema_field(ReleaseFileSerializer(many=True))
+    def get_files(self, release: Release) -> list[dict[str, Any]]:
+        request = self.context["request"]
+        return [f | {"url": absolute_url(request, file_path(release, f))} for f in release.files]
+
+
+class NewReleaseSerializer(serializers.ModelSerializer[Series]):
+    class Meta:
+        model = Series
+        fields = ["authors", "licence", "notes"]
+
+
+class PublicationSerializer(serializers.Serializer[Any]):
+    access = serializers.ChoiceField(Access.choices, required=False)
+
+
+class AcceptanceSerializer(serializers.Serializer[Any]):
+    purpose = serializers.CharField(max_length=2000, default="", write_only=True)
+    standing = serializers.CharField(read_only=True, help_text="allowed, waiting or refused")
+
+
+def _is_admin(request: Request) -> bool:
+    return getattr(request.user, "is_admin", False)
+
+
+def _visible(request: Request, slug: str, number: str) -> Release:
+    return publishing.release_numbered(slug, number, public=not _is_admin(request))
+
+
+def _valid(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
+    given = serializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+class ReleaseList(generics.ListAPIView[Release]):
+    """Published releases, newest first. Admins also get the drafts."""
+
+    permission_classes = [permissions.AllowAny]
+    serializer_class = ReleaseSerializer
+
+    def get_queryset(self) -> QuerySet[Release]:
+        return Release.objects.numbered() if _is_admin(self.request) else Release.objects.public()
+
+
+class ReleaseDetail(generics.RetrieveAPIView[Release]):
+    permission_classes = [permissions.AllowAny]
+    serializer_class = ReleaseSerializer
+
+    def get_object(self) -> Release:
+        return _visible(self.request, **self.kwargs)
+
+
+class Freeze(views.APIView):
+    """Start the job that freezes a campaign into its next version, as a draft."""
+
+    @extend_schema(request=NewReleaseSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        campaign, details = publishing.campaign_named(slug), _valid(NewReleaseSerializer, request)
+        job = publishing.start_release(campaign, by=account(request), **details)
+        return Response(JobSerializer(job).data, status=202)
+
+
+class Publish(views.APIView):
+    @extend_schema(request=PublicationSerializer, responses=ReleaseSerializer)
+    def post(self, request: Request, slug: str, number: str) -> Response:
+        release = _visible(request, slug, number)
+        chosen = _valid(PublicationSerializer, request).get("access", release.access)
+        publishing.publish(release, chosen)
+        return Response(ReleaseSerializer(release, context={"request": request}).data)
+
+
+class AcceptTerms(views.APIView):
+    """Accept the terms on the release's page and, where access is by request, ask for it."""
+
+    permission_classes = [IsResearcher]
+
+    @extend_schema(request=AcceptanceSerializer, responses=AcceptanceSerializer)
+    def post(self, request: Request, slug: str, number: str) -> Response:
+        release = _visible(request, slug, number)
+        access.accept_terms(release, account(request), **_valid(AcceptanceSerializer, request))
+        return Response({"standing": access.standing(release, request.user)})
+
+
+class _WhateverIsAccepted(negotiation.DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class File(views.APIView):
+    """One of a release's files. Takes `Range`, so a download can be resumed."""
+
+    permission_classes = [permissions.AllowAny]  # the release's own rule is checked below
+    content_negotiation_class = _WhateverIsAccepted
+
+    @extend_schema(responses={(code, "*/*"): OpenApiTypes.BINARY for code in (200, 206)})
+    def get(self, request: Request, slug: str, number: str, name: str) -> HttpResponseBase:
+        release = _visible(request, slug, number)
+        access.check_download(release, name, request.user)
+        if not (file := next((file for file in release.files if file["name"] == name), None)):
+            raise Missing("This release has no such file.")
+        response = serving.serve(request, release.export, file)
+        if response.streaming and request.method == "GET":
+            access.count_download(release, name, request.user, client_address(request))
+        return response

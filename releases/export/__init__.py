@@ -1,0 +1,120 @@
+"""The public half of a release: a pure function of its row and its snapshot."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from releases import card
+from releases.export import croissant
+from releases.export.formats import write_csv, write_json_lines
+from releases.folders import new_file
+from releases.models import Release
+from releases.snapshot import Snapshot, count_columns
+from releases.splits import TEST, TRAIN, VALIDATION
+
+FORMAT = 1
+_ORIGIN = ("source", "selection", "lexicon_hit")
+
+
+def write_export(release: Release, snapshot: Snapshot, folder: str) -> list[dict[str, Any]]:
+    """Write every file, and an archive of them all. Returns their names, sizes and hashes."""
+    tables = _public_tables(release, snapshot)
+    archive_name = f"{release.name}.zip"
+    with new_file(folder, archive_name) as packed:
+        with ZipFile(packed, "w") as archive:
+            files = _Files(folder, archive, release.name)
+            _write_tables(files, tables)
+            manifest = {"format": FORMAT, "version": release.number, **release.about}
+            files.add("release.json", _json(manifest | {"figures": release.figures}))
+            files.add("croissant.json", _json(croissant.describe(release, tables, files.listed)))
+            files.add("README.md", card.readme(release).encode())
+            sums = sorted((file["name"], file["sha256"]) for file in files.listed)
+            files.add("SHA256SUMS", "".join(f"{hash}  {name}\n" for name, hash in sums).encode())
+        return [_entry(archive_name, packed), *files.listed]
+
+
+def _public_tables(release: Release, snapshot: Snapshot) -> dict[str, pa.Table]:
+    """Columns are listed, so that one added to the snapshot stays private until it is named."""
+    items = snapshot.items
+    text = pc.if_else(items["shareable"], items["text"], None)
+    items = items.set_column(items.schema.get_field_index("text"), "text", text)
+    decided = items.filter(items["label"].is_valid())
+    counts = count_columns(list(release.meanings))
+    changed = pc.not_equal(decided["label"], decided["previous_label"]).fill_null(True)
+    labelled = ["id", "text", "label", "split", "platform", "external_id", *counts, "confidence"]
+    return {
+        "items": decided.select([*labelled, "decided_by", "kinds", "spans", *_ORIGIN]),
+        "undecided": items.filter(items["label"].is_null()).select(
+            ["id", "text", "state", "platform", "external_id", *counts, *_ORIGIN]
+        ),
+        "votes": snapshot.votes,
+        "volunteers": snapshot.volunteers,
+        "changes": decided.filter(changed).select(["id", "previous_label", "label"]),
+    }
+
+
+def _write_tables(files: "_Files", tables: dict[str, pa.Table]) -> None:
+    items = tables["items"]
+    for name, table in tables.items():
+        with files.open(f"{name}.jsonl") as file:
+            write_json_lines(table, file)
+        if name in ("items", "undecided", "votes"):
+            with files.open(f"{name}.csv") as file:
+                write_csv(table, file)
+            files.add_parquet(name, table)
+    for split in (TRAIN, VALIDATION, TEST):
+        if len(part := items.filter(pc.equal(items["split"], split))):
+            files.add_parquet(split, part)
+
+
+class _Files:
+    def __init__(self, folder: str, archive: ZipFile, prefix: str) -> None:
+        self._folder, self._archive, self._prefix = folder, archive, prefix
+        self.listed: list[dict[str, Any]] = []
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[IO[bytes]]:
+        with new_file(self._folder, name) as file:
+            yield file
+            self.listed.append(_entry(name, file))
+            self._pack(name, file)
+
+    def add(self, name: str, content: bytes) -> None:
+        with self.open(name) as file:
+            file.write(content)
+
+    def add_parquet(self, name: str, table: pa.Table) -> None:
+        # In one piece, or the bytes would depend on the batches that the table was read in.
+        with self.open(f"{name}.parquet") as file:
+            pq.write_table(table.combine_chunks(), file, row_group_size=50_000)
+
+    def _pack(self, name: str, file: IO[bytes]) -> None:
+        # Its date is a constant, unlike that of a member made from a name.
+        member = ZipInfo(f"{self._prefix}/{name}")
+        member.file_size, member.external_attr = self.listed[-1]["size"], 0o644 << 16
+        if not name.endswith(".parquet"):
+            member.compress_type = ZIP_DEFLATED
+            member._compresslevel = 1  # type: ignore[attr-defined]
+        file.seek(0)
+        with self._archive.open(member, "w") as packed:
+            shutil.copyfileobj(file, packed, 1 << 20)
+
+
+def _entry(name: str, file: IO[bytes]) -> dict[str, Any]:
+    file.seek(0)
+    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    return {"name": name, "size": file.tell(), "sha256": digest}
+
+
+def _json(value: Any) -> bytes:
+    # Sorted, since PostgreSQL does not keep the order of a stored object's keys.
+    style = orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE
+    return orjson.dumps(value, option=style)

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from mutirao.jobs.registry import job, periodic
+from mutirao.jobs.work import Work
+from releases import folders
+from releases.models import Release
+
+
+@job("releases.create", _("Freeze a release"))
+def create(work: Work) -> dict[str, Any]:
+    from releases.freezing import freeze
+
+    # A worker that died just after saving it must not make a second one.
+    if not (release := Release.objects.filter(pk=work.checkpoint.get("release", 0)).first()):
+        release = freeze(
+            work.params["campaign"],
+            progress=work.progress,
+            on_save=lambda saved: work.save_checkpoint({"release": saved.pk}),
+        )
+    return {"release": release.pk, "version": release.version, "url": release.get_absolute_url()}
+
+
+@job("releases.erase", _("Erase comments"))
+def erase(work: Work) -> dict[str, Any]:
+    """Its params are `comments`, a list of ids, and an `Erasure.Cause`; or else an `erasure`."""
+    from releases import erasure
+
+    return erasure.erase(work)
+
+
+periodic(seconds=600)(folders.sweep)

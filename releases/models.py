@@ -1,0 +1,224 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models import Campaign
+from corpus.models import Source
+
+
+class Licence(models.TextChoices):
+    """The values are Hugging Face's names."""
+
+    BY_NC = "cc-by-nc-4.0", "CC BY-NC 4.0"
+    BY_NC_SA = "cc-by-nc-sa-4.0", "CC BY-NC-SA 4.0"
+    BY = "cc-by-4.0", "CC BY 4.0"
+    BY_SA = "cc-by-sa-4.0", "CC BY-SA 4.0"
+
+    @property
+    def url(self) -> str:
+        return f"https://creativecommons.org/licenses/{self.value[3:-4]}/4.0/"
+
+
+class Access(models.TextChoices):
+    TERMS = "terms", _("Researchers who accept the terms")
+    REQUEST = "request", _("Researchers whose request is approved")
+    OPEN = "open", _("Anyone, without an account")
+
+
+class Series(models.Model):
+    """What a campaign's next release will say of itself."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
+    authors = models.TextField(_("authors"), max_length=2000, blank=True)
+    licence = models.CharField(_("licence"), max_length=20, choices=Licence, default=Licence.BY_NC)
+    notes = models.TextField(_("notes for researchers"), max_length=10_000, blank=True)
+    # Rises with each change to the releases. Work that began under an older number starts again.
+    revision = models.PositiveIntegerField(default=0)
+
+
+class ReleaseQuerySet(models.QuerySet["Release"]):
+    def numbered(self) -> "ReleaseQuerySet":
+        """Drafts and published releases, without training's snapshots."""
+        return self.filter(version__isnull=False)
+
+    def current(self) -> "ReleaseQuerySet":
+        return self.numbered().filter(withdrawn_at=None)
+
+    def public(self) -> "ReleaseQuerySet":
+        return self.filter(published_at__isnull=False)
+
+
+class Release(models.Model):
+    """A frozen campaign. The row is written last, so it never points at unfinished files."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="releases")
+    # None for a snapshot that only training reads.
+    version = models.PositiveIntegerField(null=True)
+    # How many erasures this version has been through.
+    correction = models.PositiveIntegerField(default=0)
+    # Folders in storage: the private one with every text, and the files that may be shared.
+    snapshot = models.CharField(max_length=80)
+    export = models.CharField(max_length=80, blank=True)
+    # Each exported file's `name`, `size` and `sha256`.
+    files = models.JSONField(default=list)
+    # The campaign's title, scheme, guidelines and so on, as they were: `reading.describe`.
+    about = models.JSONField()
+    # `figures.measure`
+    figures = models.JSONField()
+    access = models.CharField(
+        _("who can download it"), max_length=10, choices=Access, default=Access.TERMS
+    )
+    # When the campaign was read. A correction keeps its version's.
+    created_at = models.DateTimeField(default=timezone.now)
+    published_at = models.DateTimeField(null=True)
+    withdrawn_at = models.DateTimeField(null=True)
+
+    objects = ReleaseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "version", "correction"], name="release_numbered_once"
+            ),
+            models.CheckConstraint(
+                condition=Q(published_at=None) | Q(version__isnull=False),
+                name="published_with_a_number",
+            ),
+            models.CheckConstraint(
+                condition=Q(withdrawn_at=None) | Q(export=""), name="withdrawn_without_files"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        if self.version is None:
+            when = timezone.localtime(self.created_at).strftime("%Y-%m-%d %H:%M")
+            return f"{self.about['title']} ({gettext('snapshot')} {when})"
+        return f"{self.about['title']} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("releases:detail", args=[self.pk])
+
+    @property
+    def number(self) -> str:
+        """As it is cited: "2", or "2.1" for that version's first correction."""
+        return f"{self.version}.{self.correction}" if self.correction else str(self.version)
+
+    @property
+    def name(self) -> str:
+        return f"{self.about['slug']}-v{self.number}"
+
+    @property
+    def public_path(self) -> str:
+        return reverse("releases:page", args=[self.about["slug"], self.number])
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """For each label: "hate", "offence", or "" if it is harmless."""
+        return {label["key"]: label["means"] for label in self.about["scheme"]["labels"]}
+
+    @property
+    def editions(self) -> ReleaseQuerySet:
+        """This version with all its corrections."""
+        return Release.objects.filter(campaign=self.campaign_id, version=self.version)
+
+    @property
+    def replacement(self) -> "Release | None":
+        return self.editions.current().first() if self.withdrawn_at else None
+
+
+class Permission(models.Model):
+    """An admin's word that a source's texts from one platform may be passed on."""
+
+    source = models.ForeignKey(Source, models.CASCADE)
+    platform = models.CharField(max_length=20)
+    basis = models.CharField(_("who gave permission, and when"), max_length=500)
+    recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "platform"], name="permit_once")]
+
+
+class Answer(models.TextChoices):
+    WAITING = "waiting", _("Waiting")
+    APPROVED = "approved", _("Approved")
+    REFUSED = "refused", _("Refused")
+
+
+class Agreement(models.Model):
+    """A researcher's acceptance of a version's terms, which holds for its corrections too."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    version = models.PositiveIntegerField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    purpose = models.TextField(_("who you are, and what you will use it for"), max_length=2000)
+    # Empty where accepting the terms was enough.
+    answer = models.CharField(max_length=10, choices=Answer, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "version", "user"], name="agree_once")
+        ]
+
+
+class Download(models.Model):
+    """One person's fetching of one file on one day, however many requests it took."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="downloads")
+    file = models.CharField(max_length=100)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    # A keyed hash of the day and of the account or address.
+    visit = models.CharField(max_length=32)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["release", "file", "visit"], name="download_once")
+        ]
+
+
+class Erasure(models.Model):
+    """The record of comments having been erased. It keeps nothing of what they said."""
+
+    class Cause(models.TextChoices):
+        REQUEST = "request", _("Removal request")
+        RETENTION = "retention", _("Retention limit")
+        UPSTREAM = "upstream", _("Deleted at the source")
+
+    cause = models.CharField(max_length=10, choices=Cause)
+    comment_ids = models.JSONField()
+    releases = models.ManyToManyField(Release, related_name="erasures")
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("releases:erasure", args=[self.pk])
+
+
+class RemovalRequest(models.Model):
+    # Both are emptied once it is answered: they are, or may quote, the comment itself.
+    comment = models.TextField(_("the comment"), max_length=5000)
+    reason = models.TextField(_("why it should be removed"), max_length=2000, blank=True)
+    contact = models.CharField(_("how to reach you"), max_length=200, blank=True)
+    # Lets whoever asked see the answer, without an account.
+    token = models.CharField(max_length=40, unique=True)
+    answer = models.CharField(max_length=10, choices=Answer, default=Answer.WAITING)
+    erasure = models.ForeignKey(Erasure, models.SET_NULL, null=True, related_name="requests")
+    answered_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("releases:removal_status", args=[self.token])

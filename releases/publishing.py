@@ -1,0 +1,93 @@
+"""Starting, publishing and discarding releases."""
+
+import re
+from typing import NoReturn
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotation.consensus import DECIDED
+from annotation.models import Campaign, Ledger
+from mutirao.accounts.models import User
+from mutirao.errors import Conflict, Missing
+from mutirao.jobs.actions import enqueue
+from mutirao.jobs.models import Job
+from releases.folders import delete_unused
+from releases.models import Release, Series
+
+
+def campaign_named(slug: str) -> Campaign:
+    if not (campaign := Campaign.objects.filter(slug=slug).first()):
+        raise Missing("There is no campaign named “%(slug)s”.", slug=slug)
+    return campaign
+
+
+def release_numbered(slug: str, number: str | None, *, public: bool = False) -> Release:
+    """`number` is "2", "2.1" for a correction, or None for the latest."""
+    releases = Release.objects.numbered().filter(campaign__slug=slug)
+    releases = (releases.public() if public else releases).order_by("-version", "-correction")
+    if number is None:
+        found = releases.current().first() or releases.first()
+    elif parts := re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?", number):
+        found = releases.filter(version=parts[1], correction=parts[2] or 0).first()
+    else:
+        found = None
+    if not found:
+        raise Missing("“%(slug)s” has no such release.", slug=slug)
+    return found
+
+
+def refuse_undecided(campaign: Campaign) -> NoReturn:
+    ledger = Ledger.objects.get(campaign=campaign)
+    raise Conflict(
+        "There is nothing to release: no comment has a label yet. Votes so far: %(votes)s; "
+        "comments that need more votes: %(started)s; stuck: %(stuck)s.",
+        votes=ledger.votes,
+        started=ledger.started,
+        stuck=ledger.stuck,
+    )
+
+
+def describe_series(campaign: Campaign, **details: str) -> None:
+    Series.objects.update_or_create(campaign=campaign, defaults=details)
+
+
+def start_release(campaign: Campaign, *, by: User, **details: str) -> Job:
+    """`details` are fields of `Series`, and stay for later releases."""
+    describe_series(campaign, **details)
+    if not campaign.items.releasable().filter(state=DECIDED).exists():
+        refuse_undecided(campaign)
+    params = {"campaign": campaign.pk}
+    return enqueue(
+        "releases.create", params, subject=campaign.title, by=by, key=f"release {campaign.pk}"
+    )
+
+
+@transaction.atomic
+def publish(release: Release, access: str) -> None:
+    """Put a draft in the catalogue, or change who can download a published release."""
+    _lock(release)
+    if release.version is None or release.withdrawn_at:
+        raise Conflict("This release was withdrawn or discarded, so it cannot be published.")
+    if release.about["is_sample"]:
+        raise Conflict("The sample is made up, so it stays out of the public catalogue.")
+    release.access, release.published_at = access, release.published_at or timezone.now()
+    release.save(update_fields=["access", "published_at"])
+
+
+def discard(release: Release) -> None:
+    """Free a draft's number. Its snapshot stays for as long as a model refers to it."""
+    with transaction.atomic():
+        _lock(release)
+        if release.published_at:
+            raise Conflict("A published release may have been cited, so it cannot be discarded.")
+        folder = release.export
+        release.editions.numbered().update(version=None, export="", files=[])
+    delete_unused(folder)
+
+
+def _lock(release: Release) -> None:
+    """Also makes a release or an erasure that is under way look again at what there is."""
+    Series.objects.filter(pk=release.campaign_id).update(revision=F("revision") + 1)
+    release.refresh_from_db()

@@ -1,0 +1,26 @@
+from django.urls import path
+
+from releases.views import console, public, removals
+
+app_name = "releases"
+urlpatterns = [
+    path("datasets/", public.catalogue, name="catalogue"),
+    path("datasets/<slug:slug>/", public.latest, name="latest"),
+    path("datasets/<slug:slug>/v<str:number>/", public.page, name="page"),
+    path("removal/", removals.ask, name="removal"),
+    path("removal/<slug:token>/", removals.status, name="removal_status"),
+    path("console/releases/", console.release_list, name="list"),
+    path("console/releases/new/<slug:slug>/", console.new, name="new"),
+    path(
+        "console/releases/new/<slug:slug>/permission/<int:source>/<slug:platform>/",
+        console.permission,
+        name="permission",
+    ),
+    path("console/releases/<int:pk>/", console.detail, name="detail"),
+    path("console/releases/<int:pk>/discard/", console.discard, name="discard"),
+    path("console/releases/researchers/", console.researchers, name="researchers"),
+    path("console/releases/researchers/<int:pk>/", console.answer_researcher, name="answer"),
+    path("console/releases/removals/", removals.removal_list, name="removals"),
+    path("console/releases/removals/<int:pk>/", removals.review, name="review"),
+    path("console/releases/erasures/<int:pk>/", removals.erasure_report, name="erasure"),
+]

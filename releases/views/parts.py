@@ -1,0 +1,66 @@
+"""What the console's preview and the public page both show of a release."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from annotation.schemes import in_language
+from corpus.models import Kind
+from corpus.platforms import PLATFORMS
+from mutirao.charts import bar_chart
+from releases import card
+from releases.models import Licence, Release
+
+MOST_BARS = 12
+FORMATS = {"parquet": "Parquet", "jsonl": "JSON Lines", "csv": "CSV (Excel)"}
+
+
+def contents(release: Release) -> dict[str, Any]:
+    figures = release.figures
+    names = label_names(release)
+
+    def by_label(part: str) -> dict[str, Any]:
+        return bar_chart({row["name"]: row["counts"] for row in figures[part][:MOST_BARS]}, names)
+
+    context = {
+        "release": release,
+        "figures": figures,
+        "licence": Licence(release.about["licence"]),
+        "charts": {
+            "labels": label_chart(release),
+            "sources": by_label("sources"),
+            "splits": by_label("splits"),
+            "kinds": bar_chart({str(Kind(kind).label): [n] for kind, n in figures["kinds"]}),
+        },
+        "ids_only": [
+            row | {"platform": PLATFORMS[row["platform"]].name}
+            for row in figures["restricted"]
+            if not row["permitted"]
+        ],
+    }
+    if release.files:
+        files = {file["name"]: file | {"path": file_path(release, file)} for file in release.files}
+        context |= {"card": card.as_html(release), "archive": files.pop(release.files[0]["name"])}
+        context["tables"] = [
+            (table, [(title, files.pop(f"{table}.{ending}")) for ending, title in FORMATS.items()])
+            for table in ("items", "undecided", "votes")
+        ]
+        context["other_files"] = list(files.values())
+    return context
+
+
+def label_names(release: Release) -> list[str]:
+    return [in_language(label["name"]) for label in release.about["scheme"]["labels"]]
+
+
+def label_chart(release: Release) -> dict[str, Any]:
+    """A bar for each label, in the colour that it has in the other charts."""
+    names, rows = label_names(release), release.figures["labels"]
+    chart = bar_chart({name: [row["items"]] for name, row in zip(names, rows, strict=True)})
+    for tone, bar in enumerate(chart["bars"]):
+        bar["parts"][0]["tone"] = tone
+    return chart
+
+
+def file_path(release: Release, file: dict[str, Any]) -> str:
+    return reverse("release-file", args=[release.about["slug"], release.number, file["name"]])
