@@ -9,7 +9,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from orjson import dumps
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -177,11 +177,15 @@ class VotesView(BoothView):
 
 
 class UndoView(BoothView):
-    @extend_schema(responses={204: None}, tags=["voting"])
+    @extend_schema(
+        parameters=[OpenApiParameter("key", description="Undo only the vote with this key.")],
+        responses={204: None},
+        tags=["voting"],
+    )
     def delete(self, request: Request, slug: str, item: int) -> HttpResponse:
         """Take back one's own vote. The item is lent again."""
         with booth_of(slug, str(request.auth)) as booth:
-            booth.undo(min(item, MAX_ID))
+            booth.undo(min(item, MAX_ID), key=request.query_params.get("key", ""))
         return HttpResponse(status=204)
 
 

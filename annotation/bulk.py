@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import orjson
 
-from annotation.models import BallotState, Volunteer
+from annotation.models import Ballot, BallotState, Volunteer
 from annotation.voting.desk import Desk
 from annotation.voting.drawing import Pick, add_items
 from corpus import storing
 from corpus.models import Source
 from corpus.records import Record
 from corpus.removal import with_text_keys
+from corpus.text import clean
 from mutirao.errors import UserError
 from mutirao.keys import keyed_hash
 from mutirao.sql import Statement, insert_new
@@ -55,10 +56,7 @@ def place_texts(desk: Desk, source: Source, records: Sequence[Record], reason: s
 def add_past_votes(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> int:
     """Record votes on items, and return how many were new. A person's first vote stands."""
     campaign = desk.campaign
-    handles = {
-        vote.volunteer: keyed_hash("imported", f"{campaign.pk} {vote.volunteer}")
-        for _, vote in votes
-    }
+    handles = {vote.volunteer: _handle(desk, vote) for _, vote in votes}
     Volunteer.objects.bulk_create(
         [Volunteer(campaign=campaign, handle=handle) for handle in handles.values()],
         ignore_conflicts=True,
@@ -78,3 +76,18 @@ def add_past_votes(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> int:
         desk.sql.write(_COUNT_ANSWERS, volunteer_id, count)
     desk.settle(dict.fromkeys(item_id for item_id, _ in added))
     return len(added)
+
+
+def overruled(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> list[int]:
+    """The places of the votes that differ from the one that is recorded for that person."""
+    ballots = Ballot.objects.filter(item__in={item_id for item_id, _ in votes})
+    recorded = set(ballots.values_list("item", "volunteer__handle", "label"))
+    return [
+        index
+        for index, (item_id, vote) in enumerate(votes)
+        if (item_id, _handle(desk, vote), vote.label) not in recorded
+    ]
+
+
+def _handle(desk: Desk, vote: PastVote) -> str:
+    return keyed_hash("imported", f"{desk.campaign.pk} {clean(vote.volunteer)}")

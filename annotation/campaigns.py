@@ -9,11 +9,21 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from annotation.consensus import Queue
-from annotation.models import Campaign, Event, Example, Guideline, Invitation, Ledger, Review
+from annotation.models import (
+    Ballot,
+    BallotState,
+    Campaign,
+    Event,
+    Example,
+    Guideline,
+    Invitation,
+    Ledger,
+    Review,
+)
 from annotation.practice import EXAMPLES
 from annotation.schemes import PRESETS, Scheme
 from annotation.voting.desk import Desk, desk_of
-from corpus.models import Source
+from corpus.models import Purpose, Source
 from mutirao.accounts.models import User
 from mutirao.errors import Conflict, UserError
 
@@ -105,3 +115,30 @@ def invite(campaign: Campaign, *, name: str, seats: int | None, personal: bool) 
     return Invitation.objects.create(
         campaign=campaign, name=name, seats=1 if personal else seats, personal=personal
     )
+
+
+def revoke(link: Invitation, *, by: User | None) -> None:
+    """Let nobody else in through this link. Those who came by it carry on."""
+    with desk_of(link.campaign_id):
+        Invitation.objects.filter(pk=link.pk).update(revoked=True)
+        Event.objects.create(
+            campaign=link.campaign, actor=by, action=Event.Action.REVOKED, about={"link": link.pk}
+        )
+
+
+def delete_campaign(campaign: Campaign) -> None:
+    """Delete the sample, with all that was made from it, or a campaign that nobody voted in."""
+    with transaction.atomic():
+        Ledger.objects.select_for_update().get(campaign=campaign)
+        voted = Ballot.objects.filter(item__campaign=campaign, state=BallotState.VOTED)
+        if not campaign.is_sample and voted.exists():
+            raise Conflict("This campaign has votes, so it can be paused but not deleted.")
+        own_sources = list(campaign.sources.filter(purpose=Purpose.SAMPLE))
+        own_sources += Source.objects.filter(name=gold_source_name(campaign), purpose=Purpose.GOLD)
+        campaign.delete()
+        for source in own_sources:
+            source.delete()
+
+
+def gold_source_name(campaign: Campaign) -> str:
+    return f"gold: {campaign.slug}"

@@ -27,6 +27,10 @@ class UserError(Exception):
         return template % self.values if self.values else template
 
 
+class Unidentified(UserError):
+    status = 401
+
+
 class NotAllowed(UserError):
     status = 403
 

@@ -4,10 +4,10 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from django.urls import include, path
-from django.views.generic import TemplateView
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView
 
+from annotation.pages.joining import home
 from mutirao import console
 from mutirao.access import for_anyone
 
@@ -30,7 +30,7 @@ urlpatterns = [
     *[path("api/v1/", include(module)) for module in _modules("api_urls")],
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     *[path("", include(module)) for module in _modules("urls")],
-    path("", for_anyone(TemplateView.as_view(template_name="base.html")), name="home"),
+    path("", home, name="home"),
     path("language/", for_anyone(set_language), name="set_language"),
     path(
         "console/",

@@ -8,11 +8,11 @@ from annotation.models.campaigns import (
     Review,
 )
 from annotation.models.items import Aside, Item, Reason, Report, Stratum, Suggestion
-from annotation.models.volunteers import Invitation, Standing, Volunteer
+from annotation.models.volunteers import Flag, Invitation, Standing, Volunteer
 from annotation.models.votes import Ballot, BallotState, GoldCheck
 
 __all__ = [
-    "Aside", "Ballot", "BallotState", "Campaign", "CampaignSource", "Event", "Example",
+    "Aside", "Ballot", "BallotState", "Campaign", "CampaignSource", "Event", "Example", "Flag",
     "GoldCheck", "Guideline", "Invitation", "Item", "Ledger", "Reason", "Report", "Review",
     "Standing", "Stratum", "Suggestion", "Volunteer",
 ]  # fmt: skip

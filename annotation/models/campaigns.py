@@ -28,7 +28,7 @@ class Campaign(models.Model):
     # Made-up comments and simulated votes, which must be marked wherever they go.
     is_sample = models.BooleanField(default=False)
     # With none listed, the campaign takes every source, future ones too.
-    sources = models.ManyToManyField(Source, through="CampaignSource", blank=True)
+    sources = models.ManyToManyField(Source, through="CampaignSource", verbose_name=_("sources"))
 
     # An `annotation.schemes.Scheme`. It never changes, or votes would change their meaning.
     scheme = models.JSONField()
@@ -181,6 +181,7 @@ class Event(models.Model):
         HELD = "held", _("Votes held after failing gold items")
         EXCLUDED = "excluded", _("Excluded")
         INCLUDED = "included", _("Included")
+        REVOKED = "revoked", _("Link revoked")
         RULED = "ruled", _("Label set by an admin")
         UNRULED = "unruled", _("Returned to the volunteers")
         DISCARDED = "discarded", _("Taken out of the campaign")

@@ -7,6 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models.campaigns import Campaign
 from mutirao.keys import new_token
 
+# This many arrivals within a few minutes are a classroom, or one person with a script.
+BURST = 20
+
 
 class Invitation(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
@@ -32,6 +35,10 @@ class Invitation(models.Model):
         ]
 
     @property
+    def is_flagged(self) -> bool:
+        return self.burst >= BURST
+
+    @property
     def path(self) -> str:
         return f"{reverse('annotation:welcome', args=[self.campaign.slug])}?invite={self.token}"
 
@@ -40,6 +47,12 @@ class Standing(models.TextChoices):
     ACTIVE = "active", _("Counting")
     HELD = "held", _("Votes held")
     EXCLUDED = "excluded", _("Excluded")
+
+
+class Flag(models.TextChoices):
+    CONSTANT = "constant", _("Nearly always the same answer")
+    RANDOM = "random", _("Answers unrelated to the comments")
+    FAST = "fast", _("Faster than anyone can read")
 
 
 class Volunteer(models.Model):
@@ -76,3 +89,7 @@ class Volunteer(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["campaign", "user"], name="one_volunteer_per_account")
         ]
+
+    @property
+    def flag_names(self) -> list[str]:
+        return [str(Flag(flag).label) for flag in self.flags.split()]

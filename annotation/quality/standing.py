@@ -46,7 +46,7 @@ def exclude_link(link: Invitation, *, by: User | None) -> None:
         ids = list(members.values_list("pk", flat=True))
         members.update(standing_before=F("standing"))
         set_standing(desk, ids, Standing.EXCLUDED)
-        _log(desk, by, Event.Action.EXCLUDED, volunteers=ids, link=link.name)
+        _log(desk, by, Event.Action.EXCLUDED, volunteers=ids, link=link.pk)
 
 
 def include_link(link: Invitation, *, by: User | None) -> None:
@@ -60,7 +60,7 @@ def include_link(link: Invitation, *, by: User | None) -> None:
             members.update(standing_before="")
             set_standing(desk, ids, standing)
             restored += ids
-        _log(desk, by, Event.Action.INCLUDED, volunteers=restored, link=link.name)
+        _log(desk, by, Event.Action.INCLUDED, volunteers=restored, link=link.pk)
 
 
 def _log(desk: Desk, actor: User | None, action: str, **about: object) -> None:

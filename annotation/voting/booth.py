@@ -1,7 +1,7 @@
 """What a volunteer does: ask for items, vote, undo, skip and report."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 
 import orjson
@@ -14,7 +14,7 @@ from annotation.voting import checks, selection
 from annotation.voting.desk import LEDGER_COLUMNS, Desk, ItemRow, Slip
 from annotation.voting.selection import CARD_COLUMNS, Card, Voter
 from mutirao import limits, sql
-from mutirao.errors import Conflict, NotAllowed, TooFast, UserError
+from mutirao.errors import Conflict, NotAllowed, TooFast, Unidentified, UserError
 from mutirao.sql import Statement
 
 MAX_LOANS = 100
@@ -49,19 +49,16 @@ _HELD = Statement(
     WHERE b.campaign_id = $1 AND b.volunteer_id = $2 AND b.state = 'lent' AND i.id = b.item_id
     AND i.state = 'open' AND i.topics & $3 = 0 AND c.id = i.comment_id AND NOT c.hidden"""
 )
-_TEXT = Statement(
-    "SELECT c.text FROM annotation_item i, corpus_comment c WHERE i.id = $1 AND c.id = i.comment_id"
+_CARD = Statement(
+    f"""SELECT {CARD_COLUMNS} FROM annotation_item i CROSS JOIN corpus_comment c
+    WHERE i.id = $1 AND c.id = i.comment_id AND NOT c.hidden"""
 )
-
-
-class UnknownVolunteer(UserError):
-    status = 401
 
 
 @contextmanager
 def booth_of(slug: str, token: str) -> Iterator["Booth"]:
     """One transaction at the campaign's desk, as the volunteer who holds this token."""
-    unknown = UnknownVolunteer("Join this campaign first, through its invitation link.")
+    unknown = Unidentified("Join this campaign first, through its invitation link.")
     if not (handle := handle_in(token)):
         raise unknown
     with sql.session() as session:
@@ -112,6 +109,14 @@ class Booth:
         gold = checks.lend_some(desk, voter, count) if desk.campaign.has_gold else []
         return _mixed(selection.lend(desk, voter, count - len(gold)), gold)
 
+    def unanswered(self, item_id: int) -> list[Card]:
+        """The item's card, if it was lent to this volunteer and still waits for their answer."""
+        with suppress(Conflict):
+            item, slip = self._encounter(item_id)
+            if slip.state in ("lent", "expired") and item.aside in ("", Aside.GOLD):
+                return [Card._make(row) for row in self.desk.sql.read(_CARD, item_id)]
+        return []
+
     def vote(
         self,
         item_id: int,
@@ -127,7 +132,7 @@ class Booth:
             choices = ", ".join([*campaign.labels, UNSURE])
             raise UserError("The label must be one of: %(labels)s.", labels=choices)
         item, slip = self._encounter(item_id)
-        key = key and blake2b(key.encode(errors="replace"), digest_size=8).hexdigest()
+        key = key and _short(key)
         if (key and key in slip.undone_keys) or slip.label == label:
             return  # a replay, a double tap or a second tab
         if slip.state == "voted":
@@ -148,9 +153,10 @@ class Booth:
             wrong = label not in (item.gold_label, UNSURE)
             checks.save(desk, self.voter, item_id, slip, was_wrong=wrong)
 
-    def undo(self, item_id: int) -> None:
+    def undo(self, item_id: int, *, key: str = "") -> None:
+        """With a `key`, only that vote is undone, so that a replay spares a later one."""
         item, slip = self._encounter(item_id)
-        if slip.state != "voted":
+        if slip.state != "voted" or (key and _short(key) != slip.key):
             return
         if slip.undone_keys.count(" ") >= MAX_UNDOS:
             raise Conflict("This vote has been changed too many times.")
@@ -204,8 +210,7 @@ class Booth:
         if (kinds or spans) and label not in self.desk.campaign.abusive_labels:
             raise UserError("Kinds and marked words go only with an abusive vote.")
         merged: list[list[int]] = []
-        if spans:
-            text = self.desk.sql.read(_TEXT, item_id)[0][0]
+        for _, text, *_ in self.desk.sql.read(_CARD, item_id) if spans else ():
             for start, end in sorted(map(tuple, spans)):
                 if not 0 <= start < end <= len(text):
                     raise UserError("A marked span lies outside the comment.")
@@ -214,6 +219,10 @@ class Booth:
                 else:
                     merged.append([start, end])
         return " ".join(sorted(set(kinds))), orjson.dumps(merged).decode() if merged else ""
+
+
+def _short(key: str) -> str:
+    return blake2b(key.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _mixed(cards: list[Card], gold: list[Card]) -> list[Card]:

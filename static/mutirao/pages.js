@@ -1,6 +1,6 @@
 // Conveniences for ordinary pages, each switched on by a data- attribute.
 
-// data-live: an element with an id is fetched again until the server drops the attribute.
+// data-live="SECONDS": an element with an id is fetched again until the server drops the attribute.
 async function refreshLiveParts() {
   const parts = document.querySelectorAll("[data-live]");
   if (!parts.length) return;
@@ -14,7 +14,7 @@ async function refreshLiveParts() {
   } catch {
     // The server may be restarting; the next round will tell.
   }
-  setTimeout(refreshLiveParts, 1000);
+  setTimeout(refreshLiveParts, 1000 * (parts[0].dataset.live || 1));
 }
 setTimeout(refreshLiveParts, 500);
 

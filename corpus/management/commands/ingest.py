@@ -2,22 +2,19 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from corpus.management.reporting import ImportingCommand
 from corpus.mapping import USUAL_NAMES
 from corpus.platforms import FILE, PLATFORMS
-from mutirao.command import BaseCommand
-from mutirao.errors import Missing, UserError
+from mutirao.errors import Missing
 from mutirao.jobs.runner import run_now
 
-PRINTED_PROBLEMS = 20
 
-
-class Command(BaseCommand):
+class Command(ImportingCommand):
     help = (
         "Add a file's comments to the corpus. Reads CSV, TSV, JSON, JSON Lines, Parquet, xlsx and "
         "plain text. Bad rows are reported and the rest kept; a second run adds nothing."
     )
     example = "mutirao ingest comentarios.csv --source g1-2026"
-    takes_json = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
@@ -50,18 +47,4 @@ class Command(BaseCommand):
             "encoding": options["encoding"],
             "platform": options["platform"],
         }
-        self._report(run_now("corpus.ingest", params, subject=file.name))
-
-    def _report(self, report: dict[str, Any]) -> None:
-        for problem in report["problems"][:PRINTED_PROBLEMS]:
-            self.stderr.write("Line {line}: {reason}".format(**problem))
-        if report["rejected"] > PRINTED_PROBLEMS:
-            self.stderr.write("More rows were rejected; --json lists the first 1,000.")
-        for notice in report["notices"]:
-            self.stderr.write(notice)
-        self.answer(
-            report,
-            "{added:,} added, {duplicates:,} duplicates, {rejected:,} rejected.".format(**report),
-        )
-        if report["rejected"] == report["rows"]:
-            raise UserError("No row could be imported.")
+        self.answer_import(run_now("corpus.ingest", params, subject=file.name))

@@ -1,0 +1,3 @@
+from annotation.console.overview import panel
+
+__all__ = ["panel"]

@@ -1,0 +1,123 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation import campaigns, sample
+from annotation.models import Campaign, Invitation
+from annotation.schemes import PRESETS
+from corpus.management.reporting import ImportingCommand
+from corpus.models import Purpose, Source
+from mutirao.errors import Missing, UserError
+from mutirao.home import site_url
+from mutirao.jobs.runner import run_now
+
+
+class Command(ImportingCommand):
+    help = (
+        "Create a campaign, invite to it, see its progress or import votes. Actions: create; "
+        "sample (made-up comments with simulated votes); invite; status; import (votes from "
+        "Label Studio, doccano, Potato or a table); gold (a table of text and label); delete."
+    )
+    example = "mutirao campaign create eleicoes --source g1-2026"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = ["create", "sample", "invite", "status", "import", "gold", "delete"]
+        parser.add_argument("action", choices=actions)
+        parser.add_argument("slug", nargs="?", default="", help="the campaign's short name")
+        parser.add_argument("file", nargs="?", type=Path, help="for import and gold")
+        parser.add_argument(
+            "--source",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="create: take comments from here (default: everywhere); import: store them here",
+        )
+        create = parser.add_argument_group("create")
+        create.add_argument("--title", default="")
+        create.add_argument("--public", action="store_true", help="need no invitation link")
+        create.add_argument("--scheme", choices=list(PRESETS), default="binary")
+        create.add_argument("--kinds", action="store_true", help="ask what kind of hate it is")
+        create.add_argument("--spans", action="store_true", help="ask which words offend")
+        create.add_argument(
+            "--confidence", type=float, metavar="P", help="stop at this confidence, such as 0.95"
+        )
+        create.add_argument("--guided", action="store_true", help="let a model suggest comments")
+        invite = parser.add_argument_group("invite")
+        invite.add_argument("--name", default="", help="who the link is for")
+        invite.add_argument("--seats", type=int)
+        invite.add_argument("--personal", action="store_true")
+        files = parser.add_argument_group("import and gold")
+        files.add_argument("--texts", type=Path, help="the texts, if the votes have only ids")
+        files.add_argument("--label-column", default="", metavar="C")
+        files.add_argument(
+            "--map", action="append", default=[], metavar="LABEL=ANSWER", help="LABEL= drops it"
+        )
+
+    def handle(self, *args: Any, action: str, slug: str, **options: Any) -> None:
+        if action == "sample":
+            self._show_link(sample.create_sample().invitations.get())
+        elif not slug:
+            raise UserError("Name the campaign: mutirao campaign %(action)s SLUG.", action=action)
+        elif action == "create":
+            self._create(slug, options)
+        elif not (campaign := Campaign.objects.filter(slug=slug).first()):
+            raise Missing("There is no campaign named “%(slug)s”.", slug=slug)
+        elif action == "invite":
+            fields = {name: options[name] for name in ("name", "seats", "personal")}
+            self._show_link(campaigns.invite(campaign, **fields))
+        elif action == "status":
+            names = ("votes", "decided", "stuck", "started")
+            totals = {name: getattr(campaign.ledger, name) for name in names}
+            self.answer(totals, ", ".join(f"{count:,} {name}" for name, count in totals.items()))
+        elif action == "delete":
+            campaigns.delete_campaign(campaign)
+            self.answer({"deleted": slug}, f"Deleted {slug}.")
+        else:
+            self._import(campaign, options, gold=action == "gold")
+
+    def _create(self, slug: str, options: dict[str, Any]) -> None:
+        confidence = options["confidence"]
+        stop = {} if confidence is None else {"stop": "confidence", "threshold": confidence}
+        campaign = campaigns.create_campaign(
+            slug,
+            title=options["title"],
+            sources=[_existing_source(name) for name in options["source"]],
+            scheme=PRESETS[options["scheme"]],
+            is_public=options["public"],
+            asks_kinds=options["kinds"],
+            asks_spans=options["spans"],
+            guided=options["guided"],
+            **stop,
+        )
+        self._show_link(campaign.invitations.get())
+
+    def _show_link(self, link: Invitation) -> None:
+        url = site_url() + link.path
+        self.answer({"url": url, "invite": link.token, "slug": link.campaign.slug}, url)
+
+    def _import(self, campaign: Campaign, options: dict[str, Any], *, gold: bool) -> None:
+        if not (file := options["file"]):
+            raise UserError("Name the file to import, after the campaign.")
+        if not all("=" in pair for pair in options["map"]):
+            raise UserError("Write each --map as LABEL=ANSWER.")
+        params = {
+            "campaign": campaign.pk,
+            "file": str(file.resolve()),
+            "texts": options["texts"] and str(options["texts"].resolve()),
+            "label_column": options["label_column"],
+            "map": dict(pair.rsplit("=", 1) for pair in options["map"]),
+            "source": (options["source"] or [file.stem[:100]])[0],
+            "gold": gold,
+        }
+        self.answer_import(run_now("annotation.import", params, subject=file.name))
+
+
+def _existing_source(name: str) -> Source:
+    sources = Source.objects.filter(purpose=Purpose.CORPUS)
+    if source := sources.filter(name__iexact=name).first():
+        return source
+    raise Missing(
+        "There is no source named “%(name)s”. The sources are: %(names)s.",
+        name=name,
+        names=", ".join(sources.values_list("name", flat=True)[:20]) or "–",
+    )

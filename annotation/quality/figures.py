@@ -1,0 +1,47 @@
+"""The dashboard's figures."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from annotation.consensus import DECIDED
+from annotation.models import Campaign
+from annotation.quality.agreement import from_one_network, krippendorff_alpha
+from annotation.quality.history import Answer, History, PastItem
+
+QUARTER_HOUR = 900  # every time zone's midnight falls on one
+
+
+def summarise(campaign: Campaign, history: History) -> dict[str, Any]:
+    votes: dict[int, list[Answer]] = defaultdict(list)
+    for vote in history.votes:
+        votes[vote.item].append(vote)
+    answers = ([vote.label for vote in item_votes] for item_votes in votes.values())
+    decided = {pk: item for pk, item in history.items.items() if item.state == DECIDED}
+
+    def balance(group: Callable[[PastItem], object]) -> dict[str, list[int]]:
+        counts = Counter((group(item), item.label) for item in decided.values())
+        return {str(name): [counts[name, label] for label in campaign.labels] for name, _ in counts}
+
+    return {
+        "alpha": krippendorff_alpha([[a.count(x) for x in campaign.labels] for a in answers]),
+        "votes_by_day": _by_day(vote.voted_at for vote in history.votes),
+        "labels_by_day": _by_day(item.decided_at for item in decided.values()),
+        "by_source": balance(lambda item: item.source_id),
+        "by_lexicon": balance(lambda item: bool(item.lexicon_hit)),
+        "one_network": sum(
+            from_one_network([vote.network for vote in votes[pk]])
+            for pk, item in decided.items()
+            if not item.ruling
+        ),
+    }
+
+
+def _by_day(times: Iterable[float | None]) -> dict[str, int]:
+    zone, days = timezone.get_default_timezone(), Counter[str]()
+    for quarter, count in Counter(t // QUARTER_HOUR for t in times if t).items():
+        days[datetime.fromtimestamp(quarter * QUARTER_HOUR, zone).date().isoformat()] += count
+    return days

@@ -1,0 +1,65 @@
+"""A campaign's items, volunteers and answers, read once for a review."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from annotation.models import Ballot, BallotState, Campaign, GoldCheck, Standing
+
+
+class PastItem(NamedTuple):
+    state: str
+    label: str
+    ruling: str
+    gold_label: str
+    aside: str
+    decided_at: float | None
+    source_id: int
+    lexicon_hit: bool
+
+
+class PastVolunteer(NamedTuple):
+    standing: str
+    vouched_at: float
+    invitation_id: int | None
+    joined_at: datetime | None
+
+
+class Answer(NamedTuple):
+    item: int
+    volunteer: int
+    label: str
+    voted_at: float | None
+    network: str = ""
+
+
+@dataclass(frozen=True)
+class History:
+    items: dict[int, PastItem]
+    volunteers: dict[int, PastVolunteer]
+    # Of active volunteers only.
+    votes: list[Answer]
+    checks: list[Answer]
+
+
+def read_history(campaign: Campaign) -> History:
+    """Takes no lock. Answers to whatever appeared after its own read wait for the next review."""
+    fields = [*PastItem._fields[:-2], "comment__source", "comment__lexicon_hit"]
+    known = campaign.items.exclude(votes=0, gold_label="", label="")
+    items = {row[0]: PastItem._make(row[1:]) for row in known.values_list("pk", *fields).iterator()}
+    volunteers = {
+        row[0]: PastVolunteer._make(row[1:])
+        for row in campaign.volunteers.values_list("pk", *PastVolunteer._fields)
+    }
+    active = {pk for pk, volunteer in volunteers.items() if volunteer.standing == Standing.ACTIVE}
+    cast = {"volunteer__campaign": campaign, "state": BallotState.VOTED}
+    ballots = Ballot.objects.filter(**cast).values_list(*Answer._fields)
+    checks = GoldCheck.objects.filter(**cast).values_list(*Answer._fields[:-1])
+    counted = {pk for pk, item in items.items() if not item.aside}
+    gold = {pk for pk, item in items.items() if item.gold_label}
+    return History(
+        items,
+        volunteers,
+        [Answer(*row) for row in ballots.iterator() if row[0] in counted and row[1] in active],
+        [Answer(*row) for row in checks.iterator() if row[0] in gold and row[1] in active],
+    )

@@ -1,0 +1,44 @@
+from django.urls import include, path
+
+from annotation.console import dashboard, imports, quality, setup
+from annotation.pages import joining, own, screen
+
+_for_volunteers = [
+    path("", joining.welcome, name="welcome"),
+    path("guide/", joining.guide, name="guide"),
+    path("practice/<int:number>/", joining.practice, name="practice"),
+    path("vote/", screen.screen, name="screen"),
+    path("me/", own.own_page, name="own"),
+    path("leave/", own.leave, name="leave"),
+]
+_for_admins = [
+    path("", dashboard.dashboard, name="dashboard"),
+    path("settings/", setup.settings, name="settings"),
+    path("delete/", setup.delete, name="delete"),
+    path("links/", setup.links, name="links"),
+    path("links/<int:pk>/", setup.change_link, name="change_link"),
+    path("links/<int:pk>/qr.png", setup.qr_code, name="qr_code"),
+    path("guide/", setup.guide, name="edit_guide"),
+    path("guide/examples/<int:pk>/remove/", setup.remove_example, name="remove_example"),
+    path("volunteers/", quality.volunteers, name="volunteers"),
+    path("volunteers/<int:pk>/", quality.change_standing, name="change_standing"),
+    path("review/", quality.review_queue, name="review"),
+    path("review/<int:pk>/", quality.decide, name="decide"),
+    path("gold/", quality.gold_items, name="gold"),
+    path("gold/<int:pk>/retire/", quality.retire_gold, name="retire_gold"),
+    path("gold/import/", imports.upload, {"gold": True}, name="import_gold"),
+    path("gold/import/<int:pk>/", imports.match_labels, {"gold": True}, name="match_gold"),
+    path("import/", imports.upload, {"gold": False}, name="import_votes"),
+    path("import/<int:pk>/", imports.match_labels, {"gold": False}, name="match_votes"),
+    path("log/", quality.log, name="log"),
+]
+
+app_name = "annotation"
+urlpatterns = [
+    path("c/<slug:slug>/", include(_for_volunteers)),
+    path("console/campaigns/", setup.campaign_list, name="campaigns"),
+    # A plus sign cannot be in a slug, so no campaign can take these addresses.
+    path("console/campaigns/+new/", setup.new_campaign, name="new"),
+    path("console/campaigns/+sample/", setup.new_sample, name="new_sample"),
+    path("console/campaigns/<slug:slug>/", include(_for_admins)),
+]

@@ -1,0 +1,24 @@
+"""How commands tell what an import did."""
+
+from typing import Any
+
+from mutirao.command import BaseCommand
+from mutirao.errors import UserError
+
+PRINTED_PROBLEMS = 20
+
+
+class ImportingCommand(BaseCommand):
+    takes_json = True
+
+    def answer_import(self, report: dict[str, Any]) -> None:
+        for problem in report["problems"][:PRINTED_PROBLEMS]:
+            self.stderr.write("Line {line}: {reason}".format(**problem))
+        if report["rejected"] > PRINTED_PROBLEMS:
+            self.stderr.write("More rows were rejected; --json lists the first 1,000.")
+        for notice in report.get("notices", ()):
+            self.stderr.write(notice)
+        counts = "{added:,} added, {duplicates:,} duplicates, {rejected:,} rejected."
+        self.answer(report, counts.format(**report))
+        if report["rejected"] and not (report["added"] or report["duplicates"]):
+            raise UserError("No row could be imported.")
