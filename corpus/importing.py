@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from corpus import storing
+from corpus.exports import recognise
 from corpus.files import TEXT_COLUMNS, Table, read_table
 from corpus.mapping import Problem, TableRecords
 from corpus.models import Source, Upload
@@ -47,7 +48,10 @@ def import_file(work: Work) -> dict[str, Any]:
 
 def _import_table(work: Work, file: BinaryIO, name: str) -> dict[str, Any]:
     table = table_in(file, name, work.params)
-    records = TableRecords(table, work.params.get("columns", {}), work.params.get("platform", FILE))
+    columns, platform = work.params.get("columns", {}), work.params.get("platform", FILE)
+    # Choosing columns is how to have another tool's file read as a plain table.
+    export = None if columns else recognise(table, file)
+    records = export or TableRecords(table, columns, platform)
     source = storing.source_named(work.params["source"])
     report = import_records(work, source, records, lambda: (table.bytes_read, table.size))
     return report | {"notices": [notice.translated() for notice in records.notices()]}

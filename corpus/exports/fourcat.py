@@ -1,0 +1,79 @@
+"""Zeeschuimer and 4CAT, which keep each platform's own object: X, TikTok and Instagram."""
+
+import re
+
+from corpus.exports import tweets
+from corpus.exports.base import Export
+from corpus.exports.shapes import any_of, epoch, inner, moment
+from corpus.files.table import Row
+from corpus.platforms import FILE
+from corpus.records import Record
+
+# A key of each kind of object that is understood.
+_KNOWN = ("legacy.full_text", "cid", "desc", "caption.text")
+_PLATFORM_IN_LINK = re.compile(
+    r"https?://(?:\w+\.)?(twitter|x|tiktok|instagram|youtube|facebook)\.com/"
+)
+
+
+class FourCat(Export):
+    name = "4CAT"
+    signs = [{"__import_meta.source_platform", key} for key in _KNOWN] + [{"rest_id", _KNOWN[0]}]
+
+    def record(self, item: Row) -> Record:
+        if "cid" in item.values:
+            return _tiktok_comment(item)
+        if "desc" in item.values:
+            video = Record(item.text("desc"), item.text("id"), "tiktok", host="")
+            video.posted_at, video.author = epoch(item.text("createTime")), item.text("author.id")
+            return video
+        if "code" in item.values:
+            post = Record(item.text("caption.text"), item.text("code"), "instagram", host="")
+            post.posted_at, post.author = epoch(item.text("taken_at")), item.text("user.pk")
+            return post
+        return tweets.from_site(item)
+
+
+class Zeeschuimer(FourCat):
+    name = "Zeeschuimer"
+    signs = [{"source_platform", f"data.{key}"} for key in _KNOWN]
+
+    def record(self, item: Row) -> Record:
+        return super().record(inner(item, "data"))
+
+
+class FourCatTable(Export):
+    """4CAT's CSV has the same few columns for every platform. Only the link tells which."""
+
+    name = "4CAT"
+    signs = [{"id", "thread_id", "body", "timestamp"}]
+
+    def record(self, row: Row) -> Record:
+        record = Record(row.text("body"), row.text("id"), author=any_of(row, "author_id", "author"))
+        if "E+" in record.external_id:  # a spreadsheet rounded it
+            raise ValueError(record.external_id)
+        record.url = any_of(row, "link", "comment_url", "tiktok_url", "url")
+        record.title = any_of(row, "subject", "post_body")
+        written = row.text("timestamp")
+        seconds = row.text("unix_timestamp") or (written if written.isdecimal() else "")
+        record.posted_at = epoch(seconds) or moment(written)
+        found = _PLATFORM_IN_LINK.match(record.url)
+        # Its X datasets from the API have no link, and this column.
+        platform = found[1] if found else "x" if "is_retweet" in row.values else FILE
+        if platform != FILE:
+            record.platform, record.host = platform.replace("twitter", "x"), ""
+        return record
+
+
+def _tiktok_comment(item: Row) -> Record:
+    return Record(
+        item.text("text"),
+        item.text("cid"),
+        "tiktok",
+        host="",
+        url=item.text("share_info.url").partition("?")[0],
+        posted_at=epoch(item.text("create_time")),
+        author=any_of(item, "user.uid", "user.unique_id"),
+        title=item.text("share_info.title"),
+        parent_external_id=item.text("reply_id").lstrip("0"),
+    )

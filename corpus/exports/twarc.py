@@ -1,0 +1,36 @@
+"""twarc: pages of API 2, its posts flattened, or posts of API 1.1."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.exports import tweets
+from corpus.exports.base import Export, Reading
+from corpus.exports.shapes import inner, row_of
+from corpus.files.table import Row
+
+
+class Twarc(Export):
+    name = "twarc"
+    signs = [
+        {"__twarc.version"},
+        {"data", "meta.result_count"},
+        {"id", "text", "edit_history_tweet_ids"},
+        {"id", "text", "author_id", "conversation_id", "reply_settings"},
+        {"id_str", "user.id_str", "in_reply_to_status_id_str"},
+    ]
+
+    def readings(self, row: Row) -> Iterator[Reading]:
+        if "id_str" in row.values:
+            yield lambda: tweets.from_site(row)
+            return
+        included = {post["id"]: row_of(post) for post in row.values.get("includes.tweets") or []}
+
+        def read(post: Any) -> Reading:
+            return lambda: tweets.from_api(row_of(post), included)
+
+        if "text" in row.values:
+            yield read(row.values)
+        elif "data.id" in row.values:
+            yield read(inner(row, "data").values)
+        else:
+            yield from map(read, row.values.get("data") or [])

@@ -1,0 +1,134 @@
+"""Other tools' files, each holding one comment in that tool's form."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from corpus.models import Comment
+from mutirao.jobs.actions import enqueue
+
+ID, TEXT, ESCAPED = "1900000000000000001", "Praça & coreto", "Praça &amp; coreto"
+WHEN, SECONDS, ISO = datetime(2024, 5, 1, 12, tzinfo=UTC), 1714564800, "2024-05-01T12:00:00.000Z"
+
+POST = {"id": ID, "text": "Pra…", "note_tweet": {"text": ESCAPED}, "created_at": ISO}
+POST |= {"author_id": "7", "edit_history_tweet_ids": [ID]}
+REPOST = {
+    "id": "2",
+    "text": "RT @ana: Pra…",
+    "referenced_tweets": [{"type": "retweeted", "id": ID}],
+}
+TWARC = {"__twarc": {"version": "2.14.0"}}
+PAGE = {"data": [POST], "meta": {"result_count": 1}} | TWARC
+OLD = {"full_text": ESCAPED, "created_at": "Wed May 01 12:00:00 +0000 2024", "id_str": ID}
+SITE = {"rest_id": ID, "legacy": OLD | {"user_id_str": "7"}}
+SITE_REPOST = {
+    "rest_id": "2",
+    "legacy": {"full_text": "RT @ana: …", "retweeted_status_result": {"result": {"tweet": SITE}}},
+}
+TIKTOK = {"cid": ID, "text": TEXT, "create_time": SECONDS, "reply_id": "0", "user": {"uid": "7"}}
+INSTAGRAM = {"code": ID, "caption": {"text": TEXT}, "taken_at": SECONDS, "user": {"pk": 7}}
+VIDEO = {"id": "AbCdEfGhI_1", "title": "A praça", "extractor": "youtube", "webpage_url": "x"}
+VIDEO |= {"formats": [{"format_id": str(n), "protocol": "https"} for n in range(3)]}
+DLP = {"id": ID, "parent": "root", "text": TEXT, "author_id": "UC7", "timestamp": SECONDS}
+DOWNLOADED = {
+    "cid": ID,
+    "text": TEXT,
+    "author": "@ana",
+    "channel": "UC7",
+    "time_parsed": SECONDS + 0.5,
+}
+NODE = "\ufefflevel;id;parent_id;object_id;object_type;query_status;query_type"
+
+
+def lines(*items):
+    return "".join(f"{json.dumps(item)}\n" for item in items)
+
+
+FILES = {
+    "twarc.jsonl": ("x", lines(PAGE, {"meta": {"result_count": 0}} | TWARC)),
+    "twarc.json": ("x", lines(PAGE, PAGE)),
+    "reposts.jsonl": ("x", lines(PAGE | {"data": [REPOST], "includes": {"tweets": [POST]}})),
+    "flattened.jsonl": ("x", lines(POST | TWARC)),
+    "stream.jsonl": ("x", lines({"data": POST} | TWARC)),
+    "twarc1.jsonl": (
+        "x",
+        lines(OLD | {"user": {"id_str": "7"}, "in_reply_to_status_id_str": None}),
+    ),
+    "zeeschuimer.ndjson": ("x", lines({"source_platform": "twitter.com", "data": SITE_REPOST})),
+    "tiktok.ndjson": ("tiktok", lines({"source_platform": "tiktok-comments", "data": TIKTOK})),
+    "instagram.ndjson": ("instagram", lines({"source_platform": "instagram", "data": INSTAGRAM})),
+    "4cat.ndjson": ("x", lines(SITE | {"__import_meta": {"source_platform": "twitter.com"}})),
+    "4cat.csv": (
+        "x",
+        "id,thread_id,timestamp,link,body,author\n"
+        f"{ID},1,2024-05-01 12:00:00,https://x.com/ana/status/{ID},{TEXT},ana\n",
+    ),
+    "facepager.csv": (
+        "facebook",
+        f"{NODE};message;created_time;from.id\n0;1;;page;seed;;;;;\n"
+        f"1;2;1;{ID};data;fetched (200);Facebook:/<post-id>/comments;{TEXT};{ISO};7\n"
+        "1;3;1;;offcut;fetched (200);Facebook:/<post-id>/comments;;;\n",
+    ),
+    "facepager-youtube.csv": (
+        "youtube",
+        f"{NODE};snippet.textDisplay;snippet.publishedAt;snippet.authorChannelId.value\n"
+        f'1;2;1;{ID};data;fetched (200);YouTube:comments;"<b>{ESCAPED}</b>";{ISO};7\n',
+    ),
+    "video.info.json": ("youtube", json.dumps({"comments": [DLP]} | VIDEO)),
+    "videos.jsonl": ("youtube", lines(VIDEO | {"comments": [DLP]}, VIDEO)),
+    "downloader.json": ("youtube", lines(DOWNLOADED)),
+    "pretty.json": ("youtube", json.dumps({"comments": [DOWNLOADED]}, indent=2)),
+}
+
+
+@pytest.fixture
+def ingest(run_jobs, tmp_path):
+    def run(name, content, **params):
+        (tmp_path / name).write_text(content)
+        enqueue("corpus.ingest", {"path": str(tmp_path / name), "source": name, **params})
+        return run_jobs()[0]
+
+    return run
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_tools_file_needs_no_options(ingest, name):
+    platform, content = FILES[name]
+    assert ingest(name, content).result["rejected"] == 0
+    comment = Comment.objects.get()
+    assert (comment.text, comment.external_id, comment.posted_at) == (TEXT, ID, WHEN)
+    assert (comment.platform, comment.namespace) == (platform, f"{platform}:")
+    assert comment.author_hash
+    if name.startswith("video"):
+        assert (comment.title, "v=AbCdEfGhI_1" in comment.url) == ("A praça", True)
+
+
+def test_a_bad_item_costs_only_itself(ingest):
+    page = PAGE | {"data": [None, {"text": "sem id"}, REPOST, POST]}
+    report = ingest("twarc.jsonl", f"{{\n{lines(page, PAGE | {'data': 7})}").result
+    assert report["added"] == 1
+    assert [problem["line"] for problem in report["problems"]] == [1, 2, 2, 2, 3]
+
+
+def test_files_without_texts_say_what_to_do(ingest):
+    assert "--write-comments" in ingest("a.info.json", json.dumps(VIDEO)).error
+    assert "Custom Table Columns" in ingest("b.csv", f"{NODE}\n1;2;1;3;data;;\n").error
+
+
+def test_choosing_columns_reads_it_as_a_plain_table(ingest):
+    ingest("4cat.csv", FILES["4cat.csv"][1], columns={"text": "author"})
+    assert Comment.objects.get().text == "ana"
+
+
+def test_the_upload_page_recognises_it(admin_client, run_jobs):
+    file = SimpleUploadedFile("a.jsonl", FILES["twarc.jsonl"][1].encode())
+    preview = admin_client.post(reverse("corpus:upload"), {"file": file}).url
+    page = admin_client.get(preview).text
+    assert "an export of twarc" in page
+    assert ESCAPED in page
+    assert "Choose the columns" in admin_client.get(f"{preview}?plain").text
+    admin_client.post(preview, {"source": "x"})
+    assert run_jobs()[0].result["added"] == 1
