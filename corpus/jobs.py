@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
 import corpus.datasets.jobs  # noqa: F401 (declares its own)
-from corpus import importing, lexicon, sources, uploads
+from corpus import importing, lexicon, search, sources, uploads
 from mutirao.jobs.registry import job, periodic
 
 job("corpus.ingest", _("Import a file"), template="corpus/import_report.html")(
@@ -10,4 +10,6 @@ job("corpus.ingest", _("Import a file"), template="corpus/import_report.html")(
 job("corpus.rematch", _("Apply the lexicon to the corpus"))(lexicon.rematch)
 job("corpus.purge_originals", _("Purge unscrubbed texts"))(sources.purge_originals)
 job("corpus.delete_source", _("Delete a source"))(sources.delete_source)
+job("corpus.index", _("Index comments for searching"), routine=True)(search.index)
+periodic(seconds=15)(search.index_if_behind)
 periodic(seconds=3600)(uploads.discard_abandoned_uploads)

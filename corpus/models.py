@@ -91,6 +91,17 @@ class Tombstone(models.Model):
     key = models.CharField(max_length=32, primary_key=True)
 
 
+class WordList(models.Model):
+    """A slice of the search index, which `corpus.search` explains."""
+
+    bucket = models.SmallIntegerField()
+    segment = models.IntegerField()
+    entries = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bucket", "segment"], name="word_list_once")]
+
+
 class Expression(models.Model):
     """An entry of the capture lexicon. Parts joined by "+" may stand anywhere in a comment."""
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from corpus import search
 from corpus.models import Comment, Source, Tombstone
 from corpus.storing import tombstone_keys
 
@@ -20,13 +21,17 @@ def with_text_keys(text_keys: Collection[int]) -> QuerySet[Comment]:
 
 
 @transaction.atomic
-def erase_comments(comment_ids: Collection[int]) -> None:
-    """Delete comments and keep them from coming back. Campaigns must have let go of them first."""
+def erase_comments(comment_ids: Collection[int], *, by_text: bool = True) -> None:
+    """Delete comments and keep them from coming back. Campaigns must have let go of them first.
+
+    Without `by_text` only their ids are barred, and other people may still write the same words.
+    """
     comments = list(Comment.objects.filter(pk__in=comment_ids))
-    Tombstone.objects.bulk_create(
-        [Tombstone(key) for comment in comments for key in tombstone_keys(comment)],
-        ignore_conflicts=True,
-    )
+    tombstones: list[Tombstone] = []
+    for comment in comments:
+        of_text, *of_id = tombstone_keys(comment)
+        tombstones += map(Tombstone, [of_text, *of_id] if by_text or not of_id else of_id)
+    Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
     hits = Counter(comment.source_id for comment in comments if comment.lexicon_hit)
     for source_id, count in sorted(Counter(comment.source_id for comment in comments).items()):
         Source.objects.filter(pk=source_id).update(
@@ -34,3 +39,4 @@ def erase_comments(comment_ids: Collection[int]) -> None:
             lexicon_count=F("lexicon_count") - hits[source_id],
         )
     Comment.objects.filter(pk__in=comment_ids).delete()
+    search.forget(comment_ids)

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import PROTECT, Count, F, Q
 
+from corpus import search
 from corpus.models import Comment, Source
 from mutirao.errors import Conflict
 from mutirao.jobs.work import Work
@@ -45,6 +46,7 @@ def delete_source(work: Work) -> dict[str, Any]:
                     lexicon_count=F("lexicon_count") - gone["hits"],
                 )
                 comments.delete()
+                search.forget(ids)
         source.delete()
     return {}
 

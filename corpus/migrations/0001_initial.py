@@ -155,4 +155,23 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="WordList",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("bucket", models.SmallIntegerField()),
+                ("segment", models.IntegerField()),
+                ("entries", models.BinaryField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("bucket", "segment"), name="word_list_once")
+                ],
+            },
+        ),
     ]
