@@ -1,0 +1,111 @@
+"""A WordPress site's REST API, which shows visitors the approved comments."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from collectors.base import OPEN_WEB_TERMS, Collector, Page, Step, in_utc, site_name, step
+from collectors.markup import plain_text
+from collectors.trouble import BadPage, Gone
+from corpus.exports.shapes import MISSHAPEN, moment
+from corpus.records import Record
+
+_API_LINK = re.compile(r'<([^>]+)>; *rel="https://api\.w\.org/"')
+_POST_LINK = re.compile(r"/wp/v2/(?:posts|pages)/(\d+)>")
+FIELDS = "id,post,parent,author_name,date_gmt,content,link"
+
+
+class WordPress(Collector):
+    about = _("The comments of a WordPress blog or news site.")
+    target_help = _("The site's address, or the link of one of its posts.")
+    terms = OPEN_WEB_TERMS
+    pause = 0.5
+    look_up_size = 100
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self._titles: dict[int, str] = {}
+        self._roots: dict[str, str] = {}
+
+    def start(self) -> list[Step]:
+        return [step(self.discover, url=self.web_target())]
+
+    def discover(self, url: str) -> Page:
+        root, post = self._api_of(url)
+        after = self.horizon("comments") or None
+        return Page(following=[step(self.comments, root=root, post=post, after=after)])
+
+    def comments(
+        self, root: str, post: str | None, after: str | None, number: int = 1, last: int = 0
+    ) -> Page:
+        # Oldest first, so that comments which arrive meanwhile move none to another page.
+        asked = {"page": number, "post": post, "after": after, "before": in_utc(self.until)}
+        answer = self._comments(root, order="asc", orderby="id", **asked)
+        comments = answer.json()
+        if not isinstance(comments, list):
+            raise TypeError("not a list")
+        self._learn_titles(root, comments)
+        page = Page().read(comments, lambda comment: self._record(comment, root))
+        page.threads = {record.url.partition("#")[0] for record in page.records}
+        if dates := [in_utc(record.posted_at) or "" for record in page.records]:
+            page.marks["comments"] = max(dates)
+        # A page may be short or empty before the end: private posts' comments are counted too.
+        last = int(answer.headers.get("X-WP-TotalPages", number + bool(comments)))
+        here = step(self.comments, root=root, post=post, after=after, number=number, last=last)
+        page.following = self.instead_of(here)
+        return page
+
+    def instead_of(self, failed: Step) -> list[Step]:
+        has_more = failed.get("number", 0) < failed.get("last", 0)
+        return [failed | {"number": failed["number"] + 1}] if has_more else []
+
+    def look_up(self, ids: list[str], site: str) -> Page:
+        if site not in self._roots:
+            self._roots[site] = self._api_of(site)[0]
+        comments = self._comments(self._roots[site], include=",".join(ids)).json()
+        return Page().read(comments, lambda comment: self._record(comment, self._roots[site]))
+
+    def _api_of(self, url: str) -> tuple[str, str | None]:
+        """The API's root, and the post's id if the address is not the site's front page."""
+        links = ""
+        if "/wp-json" not in url:
+            with suppress(Gone):
+                answer = self.http.get(url)
+                links, url = answer.headers.get("Link", ""), answer.url
+        if not (api := _API_LINK.search(links)):
+            return f"{url.partition('/wp-json')[0].rstrip('/')}/wp-json/", None
+        post = _POST_LINK.search(links)
+        return api[1], post[1] if post and url.rstrip("/") != _home(api[1]) else None
+
+    def _comments(self, root: str, **params: Any) -> Any:
+        params |= {"per_page": 100, "_fields": FIELDS}
+        return self.http.get(f"{root}wp/v2/comments", params=params)
+
+    def _learn_titles(self, root: str, comments: list[Any]) -> None:
+        posts = {comment.get("post") for comment in comments if isinstance(comment, dict)}
+        if unknown := [p for p in posts if isinstance(p, int) and p not in self._titles]:
+            titles = dict.fromkeys(unknown, "")
+            with suppress(BadPage, *MISSHAPEN):  # the comments are worth having without
+                asked = {"include": ",".join(map(str, unknown)), "_fields": "id,title"}
+                for post in self.get_json(f"{root}wp/v2/posts", per_page=100, **asked):
+                    titles[post["id"]] = plain_text(post["title"]["rendered"])
+            self._titles |= titles
+
+    def _record(self, comment: dict[str, Any], root: str) -> Record:
+        return Record(
+            plain_text(comment["content"]["rendered"], without="blockquote"),
+            str(comment["id"]),
+            "wordpress",
+            host=site_name(_home(root)),
+            url=comment.get("link") or f"{_home(root)}/?p={comment['post']}",
+            posted_at=moment(comment.get("date_gmt")),
+            author=comment.get("author_name", ""),
+            title=self._titles.get(comment["post"], ""),
+            parent_external_id=str(comment.get("parent") or ""),
+        )
+
+
+def _home(root: str) -> str:
+    return re.split(r"/(?:index\.php|wp-json|\?rest_route)", root)[0]
