@@ -56,7 +56,9 @@ def place_texts(desk: Desk, source: Source, records: Sequence[Record], reason: s
 def add_past_votes(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> int:
     """Record votes on items, and return how many were new. A person's first vote stands."""
     campaign = desk.campaign
-    handles = {vote.volunteer: _handle(desk, vote) for _, vote in votes}
+    handles = {
+        vote.volunteer: imported_handle(desk.campaign.pk, vote.volunteer) for _, vote in votes
+    }
     Volunteer.objects.bulk_create(
         [Volunteer(campaign=campaign, handle=handle) for handle in handles.values()],
         ignore_conflicts=True,
@@ -85,9 +87,9 @@ def overruled(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> list[int]:
     return [
         index
         for index, (item_id, vote) in enumerate(votes)
-        if (item_id, _handle(desk, vote), vote.label) not in recorded
+        if (item_id, imported_handle(desk.campaign.pk, vote.volunteer), vote.label) not in recorded
     ]
 
 
-def _handle(desk: Desk, vote: PastVote) -> str:
-    return keyed_hash("imported", f"{desk.campaign.pk} {clean(vote.volunteer)}")
+def imported_handle(campaign_id: int, volunteer: str) -> str:
+    return keyed_hash("imported", f"{campaign_id} {clean(volunteer)}")
