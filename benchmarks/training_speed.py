@@ -28,7 +28,7 @@ CASES = {
 
 def measure(kind: str) -> None:
     name, share, seeds, settings = CASES[kind]
-    train, test = pipeline.divide(data.load(name), 0.2, 0)
+    train, test = pipeline.divide(data.public(name), 0.2, 0)
     train = pipeline.sample(train, share)
     # Imports and downloads happen here, outside both timings.
     fit(Recipe(kind, settings | {"epochs": 1}), pipeline.sample(train, 0.02), unwatched)

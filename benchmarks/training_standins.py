@@ -36,7 +36,7 @@ def translate(rows: list[data.Row], pairs: tuple[str, str]) -> list[data.Row]:
 
 
 def word_vectors(path: Path) -> None:
-    tweets = [row.text for row in data.load("told-br").rows if row.split == "train"]
+    tweets = [row.text for row in data.public("told-br").rows if row.split == "train"]
     words = TfidfVectorizer(analyzer=lambda text: tagged_words(text, "pt", False), min_df=2)
     vectors = TruncatedSVD(100, random_state=0).fit(words.fit_transform(tweets)).components_.T
     names = words.get_feature_names_out()
@@ -52,14 +52,14 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     out = parser.parse_args().out
     out.mkdir(parents=True, exist_ok=True)
-    tweets, draw = data.load("davidson").rows, random.Random(0)
+    tweets, draw = data.public("davidson").rows, random.Random(0)
     english = [
         row
         for label, count in ENGLISH_ROWS.items()
         for row in draw.sample([row for row in tweets if row.label == label], count)
     ]
     cleaned = [replace(row, text=tagged(row.text, "en")) for row in english]
-    voted = list(pipeline.sample(data.load("hatebr"), 1024 / 7000).rows)
+    voted = list(pipeline.sample(data.public("hatebr"), 1024 / 7000).rows)
     roles = {
         "english": english,
         "english_pt": translate(english, TO_PORTUGUESE),

@@ -1,10 +1,9 @@
-"""Labelled texts from a file, a release's folder or a public dataset. Free of Django."""
+"""Labelled texts, whatever their source, and what their labels mean. Free of Django."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Self
 
 import orjson
@@ -12,7 +11,7 @@ import orjson
 from corpus import datasets
 from corpus.scrub import scrub
 from corpus.text import clean, fold
-from mutirao.errors import Missing, UserError
+from mutirao.errors import UserError
 
 # Folded names of the class that raises no alarm.
 _HARMLESS = (
@@ -39,6 +38,7 @@ class Data:
     meaning: str = ""  # "hate", "offence", "both" apart, or unknown
     credit: str = ""
     skipped: int = 0  # rows that lacked a text or a label
+    harmless: str = ""  # the label that raises no alarm, where the source says
 
     @property
     def texts(self) -> list[str]:
@@ -69,23 +69,8 @@ class Data:
         return [row.columns.get(known[fold(name)], "") for row in self.rows]
 
 
-def load(name: str, text_column: str = "", label_column: str = "", labelled: bool = True) -> Data:
-    """A file, a release's folder or a public dataset, whichever the name is."""
-    path = Path(name).expanduser()
-    if path.is_file() or (path / "items.jsonl").is_file():
-        from training import files
-
-        return files.read(path, text_column, label_column, labelled)
-    if name.lower() not in datasets.CATALOGUE:
-        raise Missing(
-            "“%(name)s” is not a file, a release or a public dataset (%(names)s).",
-            name=name,
-            names=", ".join(each.name for each in datasets.CATALOGUE.values() if each.has_texts),
-        )
-    return _public(datasets.with_texts(name))
-
-
-def _public(dataset: datasets.Dataset) -> Data:
+def public(name: str) -> Data:
+    dataset = datasets.with_texts(name)
     rows = [
         # Models set aside their own validation rows, so the publisher's join the training ones.
         Row(
@@ -104,6 +89,13 @@ def _public(dataset: datasets.Dataset) -> Data:
 def as_seen(text: str) -> str:
     """The text as a volunteer would see it, which is the only way that a model does."""
     return scrub(clean(text))
+
+
+def of_release(name: str, rows: Sequence[Row], meanings: Mapping[str, str], credit: str) -> Data:
+    """`meanings` gives each label's: "hate", "offence", or "" if it is harmless."""
+    marked = set(meanings.values()) - {""}
+    harmless = next((label for label, means in meanings.items() if not means), "")
+    return Data(name, rows, "both" if len(marked) > 1 else "".join(marked), credit, 0, harmless)
 
 
 def relabelled(data: Data, mapping: Mapping[str, str]) -> Data:
@@ -130,6 +122,7 @@ def joined(parts: Sequence[Data]) -> Data:
         common_meaning([(part.name, part.meaning) for part in parts]),
         "; ".join(dict.fromkeys(part.credit for part in parts if part.credit)),
         sum(part.skipped for part in parts),
+        max(part.harmless for part in parts),
     )
 
 
@@ -140,7 +133,8 @@ def common_meaning(meanings: Sequence[tuple[str, str]]) -> str:
         first, second = list(named.values())[:2]
         raise UserError(
             "%(first)s and %(second)s do not label the same thing: hate speech is not the same as "
-            "offence. To mix them, say which label is which, as in --map hate=offensive.",
+            "offence. To mix them, rename one's labels, as in hate=offensive (--map in a "
+            "terminal).",
             first=first,
             second=second,
         )

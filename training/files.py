@@ -1,15 +1,18 @@
 """A user's labelled file, or a release's folder, as training data. Free of Django."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from corpus.files import TEXT_COLUMNS, Table, find_column, open_table, require_column
+import orjson
+
 from corpus.files import Row as FileRow
+from corpus.files import Table, find_column, open_table, require_column
 from corpus.text import fold
 from mutirao.errors import UserError
-from training.data import Data, Row, as_seen
+from training.columns import LABEL_COLUMNS, text_columns
+from training.data import Data, Row, as_seen, of_release
 
-LABEL_COLUMNS = ("label", "rótulo", "class", "classe", "categoria", "category", "label_final")
 MOST_ROWS = 2_000_000
 # Models set aside their own validation rows, so a file's join the training ones.
 _SPLITS = (
@@ -21,19 +24,31 @@ _SPLITS = (
 
 
 def read(path: Path, text_column: str = "", label_column: str = "", labelled: bool = True) -> Data:
-    file = path / "items.jsonl" if path.is_dir() else path
-    with open_table(file, expected=expected_names(text_column)) as table:
-        return from_table(table, path.resolve().name, text_column, label_column, labelled)
+    if path.is_dir():
+        return _release(path)
+    with open_table(path, expected=text_columns(text_column)) as table:
+        return from_table(table, path.name, text_column, label_column, labelled)
 
 
-def expected_names(text_column: str) -> Sequence[str]:
-    return [text_column] if text_column else TEXT_COLUMNS
+def _release(folder: Path) -> Data:
+    """A downloaded export. It lacks the texts that could not be shared."""
+    items = read(folder / "items.jsonl")
+    rows = [replace(row, split=row.columns.get("split", "")) for row in items.rows]
+    try:
+        about = orjson.loads((folder / "release.json").read_bytes())
+        meanings = {label["key"]: label["means"] for label in about["scheme"]["labels"]}
+        credit = f"{about['title']} ({about['licence']})"
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UserError(
+            "%(folder)s has no readable release.json. Name its items.jsonl instead.", folder=folder
+        ) from error
+    return replace(of_release(folder.resolve().name, rows, meanings, credit), skipped=items.skipped)
 
 
 def from_table(
     table: Table, name: str, text_column: str, label_column: str, labelled: bool = True
 ) -> Data:
-    text = require_column(table.columns, expected_names(text_column))
+    text = require_column(table.columns, text_columns(text_column))
     wanted = [label_column] if label_column else LABEL_COLUMNS
     label = require_column(table.columns, wanted) if labelled else None
     identifier, split = (find_column(table.columns, [each]) for each in ("id", "split"))

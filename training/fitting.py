@@ -42,7 +42,9 @@ def fit(recipe: Recipe, train: Data, progress: Progress, unlabelled: Sequence[st
         raise UserError("Only the model “transfer” learns from unlabelled texts.")
     language = recipe.language or language_of(train.texts)
     classifier = classifiers.create(recipe.kind, recipe.settings, recipe.seed, language)
-    harmless = harmless_label(list(Counter(counts).elements()))
+    harmless = train.harmless
+    if harmless not in labels:
+        harmless = harmless_label(list(Counter(counts).elements()))
     targets = targets_of(train.labels, labels)
     examples = Examples(train.texts, targets, len(labels), labels.index(harmless), list(unlabelled))
     started = time.monotonic()

@@ -4,9 +4,11 @@ import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corpus import datasets
+from mutirao import installation
 
 if TYPE_CHECKING:
     from training.data import Data
@@ -48,12 +50,19 @@ def add_by_option(parser: ArgumentParser) -> None:
 
 
 def load(name: str, text_column: str = "", label_column: str = "", labelled: bool = True) -> "Data":
-    """The named data, with a word on standard error about its terms and what it lacks."""
-    from training import data as sources
+    """A file, a release or a public dataset, with a word on its terms and on what it lacks."""
+    from training import files, snapshots
+    from training.data import public
 
-    data = sources.load(name, text_column, label_column, labelled)
-    if data.name in datasets.CATALOGUE and data.credit:
+    path = Path(name).expanduser()
+    if path.is_file() or (path / "items.jsonl").is_file():
+        data = files.read(path, text_column, label_column, labelled)
+    elif name.lower() in datasets.CATALOGUE:
+        data = public(name)
         print(f"Using {data.credit}", file=sys.stderr)
+    else:
+        installation.prepare()
+        data = snapshots.data_of(snapshots.release_named(name))
     if data.skipped:
         print(f"{data.name}: skipped {data.skipped} rows with no text or label", file=sys.stderr)
     return data

@@ -55,9 +55,16 @@ def _table(table: Table) -> str:
     for number, (name, *cells) in enumerate(table.rows):
         shades = table.shades[number] if table.shades else [0] * len(cells)
         tags = [f'<td class="shade-{round(4 * each)}">' if each else "<td>" for each in shades]
-        values = "".join(f"{t}{escape(cell)}</td>" for t, cell in zip(tags, cells, strict=True))
+        marked = [escape(cell) if table.wordy else _figure(cell) for cell in cells]
+        values = "".join(f"{tag}{cell}</td>" for tag, cell in zip(tags, marked, strict=True))
         rows.append(f'<tr><th scope="row">{escape(name)}</th>{values}</tr>')
     return (
         f'<div class="scroll" tabindex="0"><table class="{"wordy" if table.wordy else "figures"}">'
         f"{caption}<thead><tr>{header}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
     )
+
+
+def _figure(cell: str) -> str:
+    """A figure's interval goes in small print, which a narrow screen can put beneath it."""
+    value, bracket, interval = escape(cell).partition("[")
+    return f"{value}<small>[{interval}</small>" if bracket else value

@@ -58,7 +58,7 @@ def _search(tried: list[dict[str, Any]], voice: Voice) -> Section:
     _ = voice.gettext
     rows = [[listed(each["settings"]), voice.number(each["macro_f1"])] for each in tried]
     note = _("The best of %d combinations, on validation rows.") % len(tried)
-    table = Table([_("Settings"), _("Macro-F1")], rows[:_SEARCH_ROWS])
+    table = Table([_("Model settings"), _("Macro-F1")], rows[:_SEARCH_ROWS])
     return Section(_("Grid search"), [note], [table])
 
 
@@ -66,7 +66,7 @@ def _record(run: dict[str, Any], test: dict[str, Any], voice: Voice) -> Section:
     _ = voice.gettext
     rows = [
         [_("Model"), run["model"]],
-        [_("Settings"), listed(run["settings"])],
+        [_("Model settings"), listed(run["settings"])],
         [_("Seed"), str(run["seed"])],
         [_("Training data"), run["data"]],
         [_("Credit"), run["credit"]],
@@ -76,7 +76,7 @@ def _record(run: dict[str, Any], test: dict[str, Any], voice: Voice) -> Section:
         [_("SHA-256 of the training rows"), run["sha256"]],
         [_("SHA-256 of the test rows"), test["sha256"]],
         [_("Seconds to train"), voice.number(run["seconds"], 1)],
-        [_("Versions"), listed(run["versions"])],
+        [_("Library versions"), listed(run["versions"])],
     ]
     table = Table([_("Item"), _("Value")], [row for row in rows if row[1]], wordy=True)
     return Section(_("How to repeat this run"), [], [table])

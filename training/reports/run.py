@@ -163,7 +163,7 @@ def identity(result: Result, voice: Voice) -> Section:
         for each in groups
     ]
     shades = [[each["flagged"] / each["sentences"], 0] for each in groups]
-    table = Table([_("Group"), _("Flagged"), _("Mean score")], rows, shades=shades)
+    table = Table([_("Group"), _("False alarms"), _("Mean score")], rows, shades=shades)
     return Section(_("False alarms on identity groups"), [note % totals], [table])
 
 
@@ -173,7 +173,7 @@ def _worst(result: Result, voice: Voice) -> Section:
         [
             each["id"],
             each["label"],
-            f"{each['predicted']} ({voice.number(each['score'], 2)})",
+            f"→ {each['predicted']} ({voice.number(each['score'], 2)})",
             _("(text withheld)") if each["text"] is None else each["text"],
         ]
         for each in result["worst"]

@@ -7,6 +7,7 @@ import orjson
 
 from corpus.files import find_column, open_table, require_column
 from mutirao.command import BaseCommand
+from training.columns import text_columns
 
 
 class Command(BaseCommand):
@@ -20,10 +21,10 @@ class Command(BaseCommand):
         parser.add_argument("--text-column", default="", metavar="C", help="if it is not obvious")
 
     def handle(self, *args: Any, file: Path, text_column: str, **options: Any) -> None:
-        from training.files import expected_names, sound_rows
+        from training.files import sound_rows
         from training.model import Model
 
-        names = expected_names(text_column)
+        names = text_columns(text_column)
         with open_table(file, expected=names) as table:
             text = require_column(table.columns, names)
             identifier = find_column(table.columns, ["id"])

@@ -1,0 +1,85 @@
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mutirao.errors import UserError
+from tests.training.made_up import comments
+from training.classifiers.base import unwatched
+from training.classifiers.settings import MULTILINGUAL
+from training.data import Data, Row
+from training.fitting import Recipe, fit
+from training.model import Model
+
+
+def test_code_and_pickles_in_a_models_folder_are_never_run(quick, tmp_path):
+    import torch
+
+    fit(quick("bert", epochs=1), comments(20), unwatched).save(tmp_path)
+    encoder, mark = tmp_path / "encoder", tmp_path / "ran"
+    (encoder / "own.py").write_text(f"open({str(mark)!r}, 'w')")
+    config = json.loads((encoder / "config.json").read_text())
+    config["auto_map"] = {"AutoConfig": "own.Config", "AutoModel": "own.Model"}
+    (encoder / "config.json").write_text(json.dumps(config))
+    network = Model.load(tmp_path).classifier.encoder.network
+
+    shutil.move(encoder / "model.safetensors", tmp_path / "aside")
+    torch.save(network.state_dict(), encoder / "pytorch_model.bin")
+    with pytest.raises(UserError, match="Could not download or open"):
+        Model.load(tmp_path)
+    assert not mark.exists()
+
+
+def test_half_precision_trains_too(quick, monkeypatch):
+    import torch
+
+    from training.classifiers import pretrained
+
+    monkeypatch.setattr(pretrained, "half_precision", lambda: torch.bfloat16)
+    history = fit(quick("bert", epochs=6), comments(), unwatched).record["details"]["history"]
+    assert history[-1]["validation"] < history[0]["validation"] / 2
+
+
+def test_adapting_flags_the_stated_share(quick):
+    unlabelled = comments(200, ["offensive"] + ["clean"] * 4, seed=1).texts
+    with pytest.raises(UserError, match="setting “share”"):
+        fit(quick("transfer"), comments(), unwatched, unlabelled)
+    model = fit(quick("transfer", share=0.2), comments(), unwatched, unlabelled)
+    flagged = model.probabilities(unlabelled).argmax(axis=1)
+    assert flagged.mean() == pytest.approx(0.2, abs=0.01)
+    assert flagged[::5].sum() > 0.8 * flagged.sum()
+    assert model.has_seen(unlabelled).all()
+
+
+def sentences(pattern, things, adjectives):
+    rows = [
+        Row("", pattern.format(thing, adjective), label)
+        for label, words in adjectives.items()
+        for adjective in words.split()
+        for thing in things.split()
+    ]
+    return Data(pattern, rows)
+
+
+@pytest.mark.parametrize("kind", ["transfer", "bert"])
+def test_a_real_multilingual_encoder_carries_english_labels_to_portuguese(kind, needs):
+    needs("bert")
+    english = sentences(
+        "this {} is {}",
+        "text video plan book",
+        {"clean": "lovely great useful kind", "offensive": "silly awful useless dull"},
+    )
+    portuguese = sentences(
+        "esse {} é {}",
+        "texto filme projeto",
+        {"clean": "lindo ótimo excelente", "offensive": "ridículo horrível péssimo"},
+    )
+    recipe = Recipe(kind, {"encoder": MULTILINGUAL})
+    if kind == "bert":
+        recipe = replace(recipe, settings=recipe.settings | {"batch_size": 8, "validation": 0})
+    model = fit(recipe, english, unwatched)
+    assert model.record["language"] == "en"
+    predicted = model.probabilities(portuguese.texts).argmax(axis=1)
+    assert np.mean(predicted == model.targets(portuguese.labels)) > 0.85

@@ -1,0 +1,83 @@
+import json
+
+import pytest
+from django.core.management import call_command
+
+from mutirao.errors import UserError
+from tests.training.made_up import comments, tiny_tokenizer, write
+from training import translation
+from training.data import Data, Row
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("MUTIRAO_HOME", str(tmp_path))
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """Stands in for the network: shouts each text back, one per batch, and notes who asked."""
+    calls = []
+
+    def shout(texts, model):
+        for text in texts:
+            calls.append((model, text))
+            yield {text: text.upper()}
+
+    monkeypatch.setattr(translation, "_translate", shout)
+    return calls
+
+
+def test_opus_mt_is_the_default_and_gets_one_sentence_at_a_time(asked):
+    data = Data("d", [Row("1", "Hi there. See #rio!", "clean")])
+    assert translation.translated(data, "en").rows == [Row("1", "HI THERE. SEE #RIO!", "clean")]
+    translation.translated(data, "pt", preprocess=True)
+    assert asked[0] == ("Helsinki-NLP/opus-mt-ROMANCE-en", "Hi there.")
+    assert asked[-1] == ("Helsinki-NLP/opus-mt-tc-big-en-pt", ">>pob<< see hashtag !")
+
+
+def test_an_interrupted_translation_carries_on(asked):
+    def interrupt(done):
+        if done >= 0.5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        translation.translated(comments(10), "en", progress=interrupt)
+    assert len(asked) == 5
+    assert translation.translated(comments(10), "en").texts == [
+        t.upper() for t in comments(10).texts
+    ]
+    assert len(asked) == 10
+    translation.translated(comments(10), "en", model="another")
+    assert len(asked) == 20
+
+
+def test_the_command_runs_a_marian_model_from_a_folder(needs, tmp_path):
+    needs("bert")
+    import torch
+    from transformers import MarianConfig, MarianMTModel
+
+    tokenizer = tiny_tokenizer()
+    sizes = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
+    config = MarianConfig(
+        vocab_size=len(tokenizer),
+        d_model=8,
+        pad_token_id=0,
+        decoder_start_token_id=0,
+        eos_token_id=2,
+        forced_eos_token_id=2,
+        **{f"{side}_{name}": sizes[name] for name in sizes for side in ("encoder", "decoder")},
+    )
+    network = MarianMTModel(config)
+    with torch.no_grad():
+        network.final_logits_bias[0, tokenizer.convert_tokens_to_ids("trem")] = 100
+    network.save_pretrained(tmp_path / "marian")
+    tokenizer.save_pretrained(tmp_path / "marian")
+
+    source, out = write(comments(4), tmp_path / "a.jsonl"), tmp_path / "b.jsonl"
+    call_command("translate", source, to="en", out=out, translator=str(tmp_path / "marian"))
+    rows = [json.loads(line) for line in out.read_text().splitlines()]
+    assert [row["label"] for row in rows] == comments(4).labels
+    assert {word for row in rows for word in row["text"].split()} == {"trem"}
+    with pytest.raises(UserError, match="setting “translator”"):
+        translation.translated(comments(4), "en", model=str(tmp_path / "gone"))

@@ -1,0 +1,85 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models import Campaign
+from mutirao.jobs.models import Job
+from releases.models import Release
+
+
+class Run(models.Model):
+    """One training of one model, from the request to the files that it left."""
+
+    kind = models.CharField(max_length=20)
+    options = models.JSONField(default=dict)  # the model's settings that were changed
+    seed = models.PositiveIntegerField(default=0)
+    sources = models.JSONField(default=list)  # the names of releases and public datasets
+    mapping = models.JSONField(default=dict)
+    # A labelled file, kept only until the run succeeds: it is not scrubbed.
+    upload = models.FileField(upload_to="training/uploads", blank=True)
+    upload_name = models.CharField(max_length=200, blank=True)
+    job = models.OneToOneField(Job, models.PROTECT, null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # What it read, so that an erasure can name the models that learnt from a comment.
+    releases = models.ManyToManyField(Release, related_name="runs")
+    campaign = models.ForeignKey(Campaign, models.SET_NULL, null=True, related_name="runs")
+
+    macro_f1 = models.FloatField(null=True)
+    # Holds no text of a release; the worst errors are looked up when shown.
+    result = models.JSONField(default=dict)
+    answers = models.JSONField(default=dict)
+    archive = models.FileField(upload_to="training/models", blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"#{self.pk} {self.kind}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("training:run", args=[self.pk])
+
+    @property
+    def finished(self) -> bool:
+        return self.macro_f1 is not None
+
+    @property
+    def data_names(self) -> str:
+        return " + ".join(filter(None, [*self.sources, self.upload_name]))
+
+
+class Contest(models.Model):
+    """A model's try at becoming a campaign's. The last one won and not undone is in use."""
+
+    class Outcome(models.TextChoices):
+        WON = "won", _("Promoted")
+        LOST = "lost", _("Not better")
+        UNDECIDED = "undecided", _("Too few validation rows to tell")
+        UNDONE = "undone", _("Rolled back")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="contests")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="contests")
+    # The model that it faced. A campaign's first faces the best constant answer.
+    rival = models.CharField(max_length=40, blank=True)
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    rows = models.PositiveIntegerField()
+    score = models.FloatField(null=True)
+    rival_score = models.FloatField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # When the winner last scored the campaign's pool for guided selection, by both clocks.
+    guided_at = models.DateTimeField(null=True)
+    guided_at_turn = models.BigIntegerField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Retraining(models.Model):
+    """A campaign's wish to train again after every so many new labels."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
+    every = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20)
+    labels_at_last_run = models.BigIntegerField(default=0)

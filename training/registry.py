@@ -1,0 +1,92 @@
+"""Which model each campaign uses, and the upkeep that follows from it. Light."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import guidance
+from annotation.models import Campaign
+from mutirao.accounts.models import User
+from mutirao.errors import Conflict
+from mutirao.jobs.actions import enqueue
+from mutirao.jobs.models import Job
+from training.classifiers import KINDS
+from training.models import Contest, Run
+
+_GUIDING_PAUSE = timedelta(minutes=2)
+
+
+def queue_for(run: Run) -> str:
+    """`best` may turn to an encoder, so it waits with the neural models."""
+    return "gpu" if KINDS[run.kind].extra or run.kind == "best" else "default"
+
+
+def in_use(campaign: Campaign) -> Contest | None:
+    won = Contest.objects.filter(campaign=campaign, outcome=Contest.Outcome.WON)
+    return won.select_related("run").defer("run__result", "run__answers").first()
+
+
+def campaigns_using(run: Run) -> list[Campaign]:
+    won = run.contests.filter(outcome=Contest.Outcome.WON)
+    return [contest.campaign for contest in won if contest == in_use(contest.campaign)]
+
+
+def challenge(run: Run, campaign: Campaign, by: User | None = None) -> Job:
+    """Have a worker promote the model if it beats the campaign's current one."""
+    if not run.finished:
+        raise Conflict("This run has no model yet.")
+    return enqueue(
+        "training.contest",
+        {"run": run.pk, "campaign": campaign.pk},
+        subject=f"{run} · {campaign}",
+        by=by,
+        key=f"contest {run.pk} {campaign.pk}",
+        queue=queue_for(run),
+    )
+
+
+def settle(contest: Contest, faced: Contest | None) -> bool:
+    """Record a contest, unless another model came into use while it ran."""
+    with transaction.atomic():
+        Campaign.objects.select_for_update(no_key=True).get(pk=contest.campaign_id)
+        if in_use(contest.campaign) != faced:
+            return False
+        contest.save()
+    return True
+
+
+def roll_back(campaign: Campaign, run_id: int) -> None:
+    """Return to the model before this one. Naming it makes a second click harmless."""
+    with transaction.atomic():
+        Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        current = in_use(campaign)
+        if current is None or current.run_id != run_id:
+            raise Conflict("The campaign is not using that model.")
+        campaign.contests.update(guided_at=None)
+        Contest.objects.filter(pk=current.pk).update(outcome=Contest.Outcome.UNDONE)
+    if campaign.model_has_chosen:
+        guidance.suggest(campaign, {})
+
+
+def guide_campaigns() -> None:
+    """Score a guided campaign's pool when its model is new or its suggestions run low."""
+    now = timezone.now()
+    for campaign in Campaign.objects.filter(guided=True, is_paused=False).select_related("ledger"):
+        if not (current := in_use(campaign)):
+            continue
+        turn = campaign.ledger.clock
+        if current.guided_at is None or (
+            now - current.guided_at > _GUIDING_PAUSE
+            and turn != current.guided_at_turn
+            and guidance.needs_suggestions(campaign)
+        ):
+            with transaction.atomic():
+                Contest.objects.filter(pk=current.pk).update(guided_at=now, guided_at_turn=turn)
+                enqueue(
+                    "training.guide",
+                    {"campaign": campaign.pk},
+                    subject=campaign.title,
+                    key=f"guide {campaign.pk}",
+                    queue=queue_for(current.run),
+                )

@@ -1,0 +1,156 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotation.models import Campaign
+from mutirao.access import account, for_admins
+from mutirao.errors import Conflict, Missing
+from mutirao.forms import errors_on, posted
+from training import presenting, registry, reports, retraining, runs, snapshots
+from training.forms import RetrainingForm, RunForm, default_settings
+from training.models import Retraining, Run
+from training.reports import comparison, html
+
+
+def listed_runs() -> QuerySet[Run]:
+    return Run.objects.select_related("job").defer("result", "answers")
+
+
+@for_admins
+def run_list(request: HttpRequest) -> HttpResponse:
+    page = Paginator(listed_runs(), 50).get_page(request.GET.get("page"))
+    campaigns = [(each, registry.in_use(each)) for each in Campaign.objects.all()]
+    live = any(run.job and run.job.unfinished for run in page)
+    return render(
+        request, "training/list.html", {"page": page, "campaigns": campaigns, "live": live}
+    )
+
+
+@for_admins
+def new_run(request: HttpRequest) -> HttpResponse:
+    initial = {
+        "own": snapshots.suggested(request.GET.get("release", ""), request.GET.get("campaign", ""))
+    }
+    form = RunForm(posted(request), request.FILES or None, initial=initial)
+    if form.is_valid():
+        given = form.cleaned_data
+        with errors_on(form):
+            run = runs.start_run(
+                given["kind"],
+                given["own"] + given["public"],
+                file=given["file"],
+                options=given["options"],
+                mapping=given["mapping"],
+                seed=given["seed"] or 0,
+                by=account(request),
+            )
+            return redirect(run)
+    return render(request, "training/new.html", {"form": form, "defaults": default_settings()})
+
+
+@for_admins
+def run_page(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run.objects.defer("answers"), pk=pk)
+    context: dict[str, object] = {"run": run, "job": run.job}
+    if run.finished:
+        context |= {
+            # The writer escapes every text that it is given.
+            "report": mark_safe(html.fragment(presenting.report(run, private=True))),
+            "meaning": presenting.meaning(run),
+            "trivial": max(each["macro_f1"] for each in run.result["baselines"].values()),
+            "contests": run.contests.select_related("campaign"),
+            "in_use": registry.campaigns_using(run),
+            "others": listed_runs().exclude(pk=pk).exclude(macro_f1=None)[:100],
+            "campaigns": [
+                campaign
+                for campaign in Campaign.objects.all()
+                if set(run.result["labels"]) <= set(campaign.labels)
+            ],
+        }
+    return render(request, "training/run.html", context)
+
+
+def report_file(run: Run, extension: str) -> HttpResponse:
+    if extension not in reports.FORMATS:
+        raise Http404
+    write, media_type = reports.FORMATS[extension]
+    content = write(presenting.report(run, private=False))
+    disposition = content_disposition_header(True, f"model-{run.pk}-report.{extension}")
+    return HttpResponse(
+        content, f"{media_type}; charset=utf-8", headers={"Content-Disposition": disposition}
+    )
+
+
+def model_file(run: Run) -> FileResponse:
+    if not run.finished:
+        raise Conflict("This run has no model yet.")
+    return FileResponse(run.archive.open("rb"), as_attachment=True, filename=f"model-{run.pk}.zip")
+
+
+@for_admins
+def download_report(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
+    return report_file(get_object_or_404(Run, pk=pk), extension)
+
+
+@for_admins
+def download_model(request: HttpRequest, pk: int) -> FileResponse:
+    return model_file(get_object_or_404(listed_runs(), pk=pk))
+
+
+def _number(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 19):
+        raise Missing("There is nothing at this address.")
+    return int(text)
+
+
+@for_admins
+def compare(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    other = get_object_or_404(Run, pk=_number(request.GET.get("with", "")))
+    compared = presenting.compared(other, run)
+    document = comparison.report(compared, str(other), str(run), presenting.voice())
+    context = {"run": run, "other": other, "report": mark_safe(html.fragment(document))}
+    return render(request, "training/compare.html", context)
+
+
+@for_admins
+@require_POST
+def challenge(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, pk=_number(request.POST.get("campaign", "")))
+    return redirect(registry.challenge(get_object_or_404(Run, pk=pk), campaign, account(request)))
+
+
+@for_admins
+@require_POST
+def delete_run(request: HttpRequest, pk: int) -> HttpResponse:
+    runs.delete_run(get_object_or_404(Run, pk=pk))
+    messages.success(request, _("The model was deleted."))
+    return redirect("training:list")
+
+
+@for_admins
+def campaign_page(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, slug=slug)
+    wish = Retraining.objects.filter(campaign=campaign).values("every", "kind").first()
+    form = RetrainingForm(posted(request), initial=dict(wish or {}))
+    if form.is_valid():
+        retraining.set_retraining(campaign, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("training:campaign", slug)
+    contests = campaign.contests.select_related("run").defer("run__result", "run__answers")
+    context = {"campaign": campaign, "form": form, "current": registry.in_use(campaign)}
+    return render(request, "training/campaign.html", context | {"contests": contests[:100]})
+
+
+@for_admins
+@require_POST
+def roll_back(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    registry.roll_back(get_object_or_404(Campaign, slug=slug), pk)
+    messages.success(request, _("The model was rolled back."))
+    return redirect("training:campaign", slug)
