@@ -1,45 +1,66 @@
-"""Replaces what identifies a person with placeholders. Free of Django."""
+"""Replaces what identifies a person with placeholders. Free of Django.
+
+Matching stays linear: a repeat without a limit either ends its pattern, or comes after something
+that it cannot itself match, so no stretch of text is tried from more than one start.
+"""
 
 import re
 
 MENTION, EMAIL, PHONE, CPF = "[usuário]", "[e-mail]", "[telefone]", "[CPF]"
 
-# Each pattern starts only at the start of a run, so that matching stays linear.
-_EMAIL = re.compile(r"(?<![\w.%+-])[\w.%+-]+@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}")
-_HANDLE = r"@\w+(?:[.-]\w+)*"
-_FEDERATED_MENTION = re.compile(rf"(?<!\w){_HANDLE}@[\w-]+(?:\.[\w-]+)+")
-# Inside a word, @ is usually a letter ("amig@s", "p@lavra"). Three or more characters after a
-# word of three or more are a mention that lacks its space.
-_MENTION = re.compile(rf"(?<!\w)(?:{_HANDLE})+|(?<=\w{{3}})(?=@\w{{4}})(?:{_HANDLE})+")
+_AT = r"(?:[@＠]| @ |%40| ?[\[(](?:at|@|arroba)[\])] ?| arroba )"
+_MAY_HOLD_AN_ADDRESS = re.compile(r"[@＠]|%40|[\[(]at[\])]|arroba", re.IGNORECASE)
+_PROVIDER = r"(?:gmail|hotmail|outlook|yahoo|icloud)(?:[, ]com\b)?\b"
+_EMAIL = re.compile(
+    rf"(?<![\w.+@＠-])[\w.+-]+{_AT}(?:[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{{2,}}|{_PROVIDER})",
+    re.IGNORECASE,
+)
+_LETTER = "[0-9A-Za-zÀ-ÿ]"
+# Inside a word, @ is usually a letter ("amig@s", "p@lavra"). It is a mention that lacks its space
+# after "RT", between two whole words, and before what only a handle looks like.
+_MENTION = re.compile(
+    rf"[@＠](?:(?<!{_LETTER}.)|(?<=\b[Rr][Tt].)|(?<=\w{{3}}.)(?=\w{{4}})"
+    r"|(?=[^\W\d_]{3,30}(?:_\w|\d\d)))\w+(?:[.@-]\w+)*"
+)
 _PROFILE_LINK = re.compile(
-    r"\b((?:twitter|x|instagram|facebook|fb)\.com/|t\.me/|bsky\.app/profile/|linkedin\.com/in/)"
+    r"\b((?:twitter|x|instagram|facebook|fb)\.com/|t\.me/|bsky\.app/profile/|linkedin\.com/in/"
+    r"|(?:youtube|reddit)\.com/(?:c|u|user|channel)/)"
     r"(?!(?:i|p|reel|watch|share|hashtag|search|groups)\b)[\w.:-]*\w(?:\?id=\d+)?",
     re.IGNORECASE,
 )
 
-_LONG_NUMBER = re.compile(r"\d(?:[ .()/-]{0,3}\d){7}")
+# Phones and word processors put in their own spaces and dashes.
+_SPACE, _DASH = r"[^\S\n]", r"[-\u2010-\u2015\u2212]"
+_GAP = rf"(?:{_SPACE}?{_DASH}{_SPACE}?|{_SPACE}|\.)"
+_MONEY = rf"(?P<money>[$€]{_SPACE}?)?"
+_LONG_NUMBER = re.compile(r"\d(?:\W{0,4}\d){7}")
 _CPF = re.compile(
-    r"(?P<named>\bcpf\b[^\d\n]{0,12})?(?<!\d)(?<!\d[.,])"
-    r"(?P<number>\d{3}[. ]?\d{3}[. ]?\d{3}(?P<dash> ?- ?|[./ ])?\d\d)(?!\d|[.,]\d)",
+    rf"(?P<named>\bcpf\b[^\d\n]{{0,12}})?{_MONEY}(?<!\d)(?<!\d\.)(?P<number>"
+    rf"\d{{3}}{_GAP}?\d{{3}}{_GAP}?\d{{3}}(?P<dash>{_GAP}|/)?\d\d)(?!\.?\d)",
     re.IGNORECASE,
 )
-_AREA = r"(?:1[1-9]|2[12478]|3[1-578]|4[1-9]|5[1345]|6[1-9]|7[134579]|8[1-9]|9[1-9])"
+_CODE = r"(?:0(?:xx)?)?(?:1[1-9]|2[12478]|3[1-578]|4[1-9]|5[1345]|6[1-9]|7[134579]|8[1-9]|9[1-9])"
+_AREA = rf"(?:\({_CODE}\)|{_CODE}){_GAP}?"
 _PHONE = re.compile(
     r"(?P<named>\b(?:tel|telefone|fone|cel|celular|zap|whats|whatsapp|wpp|lig(?:a|ue|ar))\b"
-    r"[^\d\n(+]{0,15})?"
-    r"(?P<money>(?:R|US)?\$ ?)?(?<!\d)(?<!\d[.,])(?P<number>"
-    r"\+(?!55)\d{1,3}[ .-]?\(?\d{2,4}\)?(?:[ .-]?\d{2,4}){2,4}"
-    rf"|(?:\+?55[ .-]?)?(?P<area>\(0?{_AREA}\) ?-? ?|0?{_AREA}[ .-]?)?"
-    r"(?P<mobile>9[ .-]?)?(?P<first>[2-9]\d{3})(?P<dash> ?- ?|[ .])?(?P<last>\d{4})"
-    r")(?!\d|[.,]\d)",
+    rf"[^\d\n(+$]{{0,15}})?{_MONEY}(?<!\d)(?<!\d\.)(?P<number>"
+    rf"\+(?!55)\d{{1,3}}{_GAP}?\(?\d{{2,4}}\)?(?:{_GAP}?\d{{2,4}}){{2,4}}"
+    rf"|(?:\+?55{_GAP}?)?(?:(?P<area>{_AREA})?"
+    rf"(?P<mobile>9{_GAP}?)?(?P<first>[2-9]\d{{3}})(?P<dash>{_GAP})?(?P<last>\d{{4}})"
+    # A mobile in other groups, and the seven digits of old and of North American numbers.
+    rf"|{_AREA}9(?:(?:{_SPACE}|{_DASH})?\d){{8}})"
+    rf"|(?:\(\d{{2,3}}\){_SPACE}?|\d{{3}}{_GAP})\d{{3}}(?:{_DASH}|\.)\d{{4}}"
+    r")(?!\.?\d)",
     re.IGNORECASE,
 )
+# A comma with a short number on either side is a decimal one; otherwise it parts a list.
+_AFTER_A_WHOLE_PART = re.compile(r"(?<=\d,)(?<!\d{8},)")
+_DECIMALS = re.compile(r",\d{1,7}(?!\d)")
 
 
 def scrub(text: str) -> str:
     """The text without mentions, e-mail addresses, phone numbers or CPFs."""
-    if "@" in text:
-        text = _FEDERATED_MENTION.sub(MENTION, text)
+    if _MAY_HOLD_AN_ADDRESS.search(text):
         text = _MENTION.sub(MENTION, _EMAIL.sub(EMAIL, text))
     if "/" in text:
         text = _PROFILE_LINK.sub(rf"\1{MENTION}", text)
@@ -48,9 +69,17 @@ def scrub(text: str) -> str:
     return text
 
 
+def _is_an_amount(match: re.Match[str]) -> bool:
+    start, end = match.span("number")
+    decimal = _AFTER_A_WHOLE_PART.match(match.string, start) or _DECIMALS.match(match.string, end)
+    return bool(match["money"] or (decimal and match["number"].isdecimal()))
+
+
 def _hide_cpf(match: re.Match[str]) -> str:
-    punctuated = match["number"].count(".") >= 2 and match["dash"]
-    if match["named"] or punctuated or _has_cpf_check_digits(match["number"]):
+    number = match["number"]
+    dashed = re.search(_DASH, match["dash"] or "") and number[:9].isdecimal()
+    shaped = dashed or (number.count(".") >= 2 and match["dash"])
+    if not _is_an_amount(match) and (match["named"] or shaped or _has_cpf_check_digits(number)):
         return (match["named"] or "") + CPF
     return match[0]
 
@@ -65,16 +94,23 @@ def _has_cpf_check_digits(number: str) -> bool:
 
 
 def _hide_phone(match: re.Match[str]) -> str:
-    if match["money"] or not (match["named"] or _looks_like_a_phone(match)):
+    if _is_an_amount(match) or not _looks_like_a_phone(match):
         return match[0]
     return (match["named"] or "") + PHONE
 
 
 def _looks_like_a_phone(match: re.Match[str]) -> bool:
-    if match["number"][0] in "+(":
+    number, first, last = match["number"], match["first"], match["last"]
+    dashed = bool(re.search(_DASH, match["dash"] or ""))
+    if "(" in number or number.startswith("+55") or (match["mobile"] and dashed):
         return True
-    first, last = match["first"], match["last"]
-    years = first[:2] == last[:2] == "20"
-    if (years and not match["mobile"]) or (first.endswith("00") and last.endswith("00")):
-        return False  # "2018-2022", "3000-4000", "90000000000"
-    return bool(match["mobile"] or match["area"] or "-" in (match["dash"] or ""))
+    if re.search(rf"000{_GAP}?000$", number):
+        return False  # "+1.000.000.000", "90000000000"
+    if first is None:
+        return True
+    if not match["mobile"]:
+        years = first[:2] == last[:2] == "20"
+        interval = first[-1] == last[-1] == "0" and first < last and not match["area"]
+        if years or interval or (first[2:] == last[2:] == "00" and not dashed):
+            return False  # "2018-2022", "2500-3750", "22 2500 3000"
+    return bool(match["named"] or match["mobile"] or match["area"] or dashed)
