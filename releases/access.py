@@ -6,9 +6,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from mutirao.accounts.models import User
-from mutirao.errors import Conflict, NotAllowed, UserError
+from mutirao.errors import NotAllowed, UserError
 from mutirao.keys import keyed_hash
 from releases.models import Access, Agreement, Answer, Download, Release
+from releases.publishing import refuse_withdrawn
 
 # These describe the dataset and hold no comment, so they are as public as its page.
 METADATA = ("README.md", "release.json", "croissant.json", "SHA256SUMS")
@@ -54,8 +55,7 @@ def check_download(release: Release, name: str, user: Any) -> None:
 
 def accept_terms(release: Release, user: User, purpose: str) -> None:
     """Where access is by request, this also asks for it."""
-    if release.withdrawn_at:
-        raise Conflict("This version was withdrawn, and its files are gone.")
+    refuse_withdrawn(release)
     if standing(release, user) != "terms":
         return
     asking = release.access == Access.REQUEST

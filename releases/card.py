@@ -206,7 +206,7 @@ def _tables(release: Release) -> dict[str, str]:
             [[str(Kind(kind).label), number(count)] for kind, count in figures["kinds"]],
         ),
         "words": _table(
-            [_("Label"), _("Fewest"), _("Most"), _("Median"), _("Mean"), _("Vocabulary")],
+            [_("Label"), _("Minimum"), _("Maximum"), _("Median"), _("Mean"), _("Vocabulary")],
             [
                 [
                     *(row["label"], number(row.get("min")), number(row.get("max"))),

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from mutirao.errors import Conflict
 from releases.folders import open_file
 from releases.models import Release
+from releases.publishing import refuse_withdrawn
 
 # An earlier version may have had one of these where this one has not.
 _OPTIONAL = ("train.parquet", "validation.parquet", "test.parquet")
@@ -28,8 +29,7 @@ def check_destination(folder: Path) -> None:
 
 def copy_files(release: Release, folder: Path) -> None:
     """All but the archive. A copy that fails leaves the folder as it was."""
-    if release.withdrawn_at:
-        raise Conflict("This version was withdrawn, and its files are gone.")
+    refuse_withdrawn(release)
     check_destination(folder)
     names = [file["name"] for file in release.files[1:]]
     with TemporaryDirectory(dir=folder) as scratch:

@@ -37,7 +37,8 @@ def erase(work: Work) -> dict[str, Any]:
         work.progress(number * BATCH, len(ids), _("Erasing from the corpus"))
         with transaction.atomic():
             forget_comments(batch)
-            erase_comments(batch)
+            # A purged "Parabéns!" must not bar everyone else's.
+            erase_comments(batch, by_text=erasure.cause == Erasure.Cause.REQUEST)
 
     # A release that is being made may have read these comments. This sends it back to the start.
     Series.objects.update(revision=F("revision") + 1)

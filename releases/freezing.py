@@ -10,13 +10,13 @@ from django.db.models import F, Max
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Reason
-from mutirao.errors import Missing
+from mutirao.errors import Conflict, Missing
 from releases import splits
 from releases.export import write_export
 from releases.figures import measure
-from releases.folders import new_folder
+from releases.folders import delete_unused, new_folder
 from releases.models import Release, Series
-from releases.publishing import refuse_undecided
+from releases.publishing import lock, refuse_undecided, refuse_withdrawn
 from releases.reading import Reading, describe, one_instant, read_campaign
 from releases.snapshot import SPLITS, Snapshot, read_part, rows
 
@@ -65,6 +65,25 @@ def freeze(
                     release.save()
                     on_save(release)
                     return release
+
+
+def rebuild(release: Release) -> None:
+    """Write a version's files again from its snapshot, as when they were lost or damaged."""
+    refuse_withdrawn(release)
+    with new_folder() as folder:
+        files = write_export(release, Snapshot.load(release.snapshot), folder)
+        if differing := [file["name"] for file in files if file not in release.files]:
+            raise Conflict(
+                "These files would not have the released bytes, so nothing was replaced: "
+                "%(names)s. Rebuild with the versions of Mutirão and pyarrow that made them.",
+                names=", ".join(differing),
+            )
+        with transaction.atomic():
+            lock(release)
+            refuse_withdrawn(release)
+            replaced, release.export = release.export, folder
+            release.save(update_fields=["export"])
+    delete_unused(replaced)
 
 
 def advance(series: Series) -> bool:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from mutirao.jobs.registry import job, periodic
 from mutirao.jobs.work import Work
-from releases import folders
+from releases import folders, publishing
 from releases.models import Release
 
 
@@ -30,4 +30,14 @@ def erase(work: Work) -> dict[str, Any]:
     return erasure.erase(work)
 
 
-periodic(seconds=600)(folders.sweep)
+@job("releases.import", _("Import a release"))
+def import_release(work: Work) -> dict[str, Any]:
+    from releases import importing
+
+    return importing.import_release(work)
+
+
+@periodic(seconds=600)
+def tidy() -> None:
+    publishing.forget_unused_snapshots()
+    folders.sweep()

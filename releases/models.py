@@ -97,7 +97,8 @@ class Release(models.Model):
     def __str__(self) -> str:
         if self.version is None:
             when = timezone.localtime(self.created_at).strftime("%Y-%m-%d %H:%M")
-            return f"{self.about['title']} ({gettext('snapshot')} {when})"
+            kind = gettext("snapshot")
+            return f"{self.about['title']} ({kind} {when})"
         return f"{self.about['title']} v{self.number}"
 
     def get_absolute_url(self) -> str:

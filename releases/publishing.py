@@ -1,10 +1,11 @@
 """Starting, publishing and discarding releases."""
 
 import re
+from datetime import timedelta
 from typing import NoReturn
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
 from annotation.consensus import DECIDED
@@ -49,6 +50,11 @@ def refuse_undecided(campaign: Campaign) -> NoReturn:
     )
 
 
+def refuse_withdrawn(release: Release) -> None:
+    if not release.export:
+        raise Conflict("This version was withdrawn or discarded, and its files are gone.")
+
+
 def describe_series(campaign: Campaign, **details: str) -> None:
     Series.objects.update_or_create(campaign=campaign, defaults=details)
 
@@ -67,9 +73,8 @@ def start_release(campaign: Campaign, *, by: User, **details: str) -> Job:
 @transaction.atomic
 def publish(release: Release, access: str) -> None:
     """Put a draft in the catalogue, or change who can download a published release."""
-    _lock(release)
-    if release.version is None or release.withdrawn_at:
-        raise Conflict("This release was withdrawn or discarded, so it cannot be published.")
+    lock(release)
+    refuse_withdrawn(release)
     if release.about["is_sample"]:
         raise Conflict("The sample is made up, so it stays out of the public catalogue.")
     release.access, release.published_at = access, release.published_at or timezone.now()
@@ -79,7 +84,7 @@ def publish(release: Release, access: str) -> None:
 def discard(release: Release) -> None:
     """Free a draft's number. Its snapshot stays for as long as a model refers to it."""
     with transaction.atomic():
-        _lock(release)
+        lock(release)
         if release.published_at:
             raise Conflict("A published release may have been cited, so it cannot be discarded.")
         folder = release.export
@@ -87,7 +92,20 @@ def discard(release: Release) -> None:
     delete_unused(folder)
 
 
-def _lock(release: Release) -> None:
+def forget_unused_snapshots() -> None:
+    """Retraining leaves many. A campaign's newest stays, since it hands the splits on."""
+    newer = Release.objects.filter(
+        campaign=OuterRef("campaign"), created_at__gt=OuterRef("created_at")
+    )
+    a_day_ago = timezone.now() - timedelta(days=1)
+    # What later stages still need, they refer to.
+    unused = {relation.name: None for relation in Release._meta.related_objects}
+    Release.objects.filter(
+        Exists(newer.filter(created_at__lt=a_day_ago)), version=None, **unused
+    ).delete()
+
+
+def lock(release: Release) -> None:
     """Also makes a release or an erasure that is under way look again at what there is."""
     Series.objects.filter(pk=release.campaign_id).update(revision=F("revision") + 1)
     release.refresh_from_db()

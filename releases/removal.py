@@ -19,6 +19,7 @@ from mutirao.limits import spend
 from releases.models import Answer, Erasure, RemovalRequest
 
 MOST_CANDIDATES = 50
+LONGEST_CLUE = 5000
 
 
 def ask(*, comment: str, reason: str = "", contact: str = "", address: str) -> RemovalRequest:
@@ -31,7 +32,7 @@ def ask(*, comment: str, reason: str = "", contact: str = "", address: str) -> R
 
 def candidates(clue: str) -> list[Comment]:
     """Comments with this text or item number; failing that, this link, id or part of a text."""
-    if not (clue := clean(clue)):
+    if not (clue := clean(clue[:LONGEST_CLUE])):
         return []
     text = scrub(clue)
     exact = list(with_text_keys([number_for(fold(text))]).values_list("pk", flat=True))

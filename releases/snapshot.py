@@ -13,7 +13,9 @@ from releases.folders import new_file, open_file
 from releases.models import Release
 
 BATCH = 10_000
-_KINDS, _SPANS = pa.list_(pa.string()), pa.list_(pa.list_(pa.int32()))
+# Named as Parquet names them, so that a table read back gives the same bytes when written again.
+_KINDS = pa.list_(pa.field("element", pa.string()))
+_SPANS = pa.list_(pa.field("element", pa.list_(pa.field("element", pa.int32()))))
 VOTES = pa.schema(
     {
         "item_id": pa.int64(),

@@ -6,26 +6,20 @@ from releases.splits import NONE
 
 def snippets(release: Release, files_url: str) -> dict[str, str]:
     """`files_url` ends with a slash. The key is read from the environment, never shown."""
-    gated = release.access != Access.OPEN
-    header = '{"Authorization": "Bearer " + os.environ["MUTIRAO_KEY"]}'
-    imports = "import os\n" if gated else ""
-    curl_key = ' -H "Authorization: Bearer $MUTIRAO_KEY"' if gated else ""
-    pandas_key = f",\n    storage_options={header}" if gated else ""
-    scheme = files_url.partition(":")[0]
-    datasets_key = (
-        f',\n    storage_options={{"{scheme}": {{"headers": {header}}}}}' if gated else ""
-    )
-    splits = [row["name"] for row in release.figures["splits"] if row["name"] != NONE]
-    listed = ", ".join(f'"{split}"' for split in splits)
+    imports, curl_key, options = "import pandas as pd\n", "", ""
+    if release.access != Access.OPEN:
+        imports = "import os, pandas as pd\n"
+        curl_key = ' -H "Authorization: Bearer $MUTIRAO_KEY"'
+        options = ',\n    storage_options={"Authorization": "Bearer " + os.environ["MUTIRAO_KEY"]}'
+    splits = ", ".join(f'"{r["name"]}"' for r in release.figures["splits"] if r["name"] != NONE)
     return {
         "curl": f"curl -fOC -{curl_key} {files_url}{release.name}.zip",
-        "pandas": (
-            f"{imports}import pandas as pd\n"
-            f'items = pd.read_parquet("{files_url}items.parquet"{pandas_key})'
-        ),
+        "pandas": f'{imports}items = pd.read_parquet("{files_url}items.parquet"{options})',
+        # By way of pandas: `load_dataset` reads an address only if aiohttp happens to be there.
         "datasets": (
-            f"{imports}from datasets import load_dataset\n"
-            f'files = {{s: f"{files_url}{{s}}.parquet" for s in [{listed}]}}\n'
-            f'data = load_dataset("parquet", data_files=files{datasets_key})'
+            f"{imports}from datasets import Dataset, DatasetDict\n"
+            "data = DatasetDict({split: Dataset.from_pandas(pd.read_parquet(\n"
+            f'    f"{files_url}{{split}}.parquet", dtype_backend="pyarrow"{options}\n'
+            f")) for split in [{splits}]}})"
         ),
     }

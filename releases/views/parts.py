@@ -17,10 +17,12 @@ FORMATS = {"parquet": "Parquet", "jsonl": "JSON Lines", "csv": "CSV (Excel)"}
 
 def contents(release: Release) -> dict[str, Any]:
     figures = release.figures
-    names = label_names(release)
+    labels = _labels(release)
 
     def by_label(part: str) -> dict[str, Any]:
-        return bar_chart({row["name"]: row["counts"] for row in figures[part][:MOST_BARS]}, names)
+        rows = figures[part][:MOST_BARS]
+        counts = {row["name"]: [row["counts"][place] for place in labels] for row in rows}
+        return bar_chart(counts, list(labels.values()))
 
     context = {
         "release": release,
@@ -49,14 +51,16 @@ def contents(release: Release) -> dict[str, Any]:
     return context
 
 
-def label_names(release: Release) -> list[str]:
-    return [in_language(label["name"]) for label in release.about["scheme"]["labels"]]
+def _labels(release: Release) -> dict[int, str]:
+    """Each label's place and name. Harmless ones come first, since the first colour is green."""
+    labels = sorted(enumerate(release.about["scheme"]["labels"]), key=lambda x: bool(x[1]["means"]))
+    return {place: in_language(label["name"]) for place, label in labels}
 
 
 def label_chart(release: Release) -> dict[str, Any]:
     """A bar for each label, in the colour that it has in the other charts."""
-    names, rows = label_names(release), release.figures["labels"]
-    chart = bar_chart({name: [row["items"]] for name, row in zip(names, rows, strict=True)})
+    rows = release.figures["labels"]
+    chart = bar_chart({name: [rows[place]["items"]] for place, name in _labels(release).items()})
     for tone, bar in enumerate(chart["bars"]):
         bar["parts"][0]["tone"] = tone
     return chart

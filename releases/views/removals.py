@@ -70,7 +70,7 @@ def erasure_report(request: HttpRequest, pk: int) -> HttpResponse:
     people = downloads.exclude(user=None).values("user__username", "user__email")
     releases = erasure.releases.all()
     # Training comes later in the pipeline, and is known here only by the relation that it adds.
-    runs = (run for each in releases if hasattr(each, "runs") for run in each.runs.all())
+    runs = (run for each in releases for run in each.runs.all())
     context = {
         "erasure": erasure,
         "releases": releases,

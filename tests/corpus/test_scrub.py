@@ -85,7 +85,9 @@ PERSONAL = st.one_of(
 )
 ORDINARY = st.one_of(
     written(["{:%d/%m/%Y}", "{:%Y-%m-%d}", "{:%d.%m.%Y}", "{:%d-%m-%Y às 14:30}"], st.dates()),
-    written(["R$ {:_},90", "{:_} votos"], st.integers(0, 10**13)).map(lambda t: t.replace("_", ".")),
+    written(["R$ {:_},90", "{:_} votos"], st.integers(0, 10**13)).map(
+        lambda t: t.replace("_", ".")
+    ),
     written(["R$ {}", "R${},00"], st.integers(0, 10**13)),
     written(["{}"], st.integers(0, 10**8) | st.integers(10**14, 10**19)),
     written(["{}-{}"], st.integers(1900, 2099), st.integers(2000, 2099)),

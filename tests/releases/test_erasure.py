@@ -134,6 +134,13 @@ def test_erasures_in_a_row_until_nothing_is_left(run_jobs, researcher_client, cl
     assert "was withdrawn" in client.get("/datasets/teste/", follow=True).text
 
 
+def test_a_purge_bars_the_comment_but_not_other_peoples_same_words(run_jobs):
+    voted_campaign([(POST, CLEAN)])
+    erase(run_jobs, SECRET, cause="retention")
+    again = fill_source("de novo", [POST, Record(SECRET, "78", "g1", "g1")])
+    assert [comment.external_id for comment in again.comments.all()] == ["78"]
+
+
 def test_a_release_under_way_does_not_bring_an_erased_comment_back(run_jobs, monkeypatch, settings):
     campaign, write = voted_campaign([(SECRET, CLEAN), ("fica", CLEAN)]), freezing.write_export
 

@@ -3,10 +3,12 @@ import hashlib
 import io
 import threading
 import time
+from datetime import timedelta
 
 import krippendorff
 import pytest
 from django.db import connection
+from django.db.models import F
 
 from annotation.bulk import PastVote
 from annotation.campaigns import create_campaign
@@ -14,10 +16,11 @@ from annotation.models import Ballot, Item, Reason, Standing
 from annotation.voting.desk import desk_of
 from corpus.records import Record
 from mutirao.errors import Conflict
+from mutirao.jobs.models import Job
 from releases import folders, freezing, reading
 from releases.freezing import freeze, take_snapshot
-from releases.models import Release
-from releases.publishing import discard, publish, start_release
+from releases.models import Erasure, Release
+from releases.publishing import discard, forget_unused_snapshots, publish, start_release
 from releases.snapshot import labelled_texts
 from tests.annotation.crowd import Person, make_campaign
 from tests.releases.frozen import (
@@ -227,7 +230,7 @@ def test_a_failure_while_writing_leaves_nothing_and_the_job_can_be_retried(
     admin_client.post(f"{job.get_absolute_url()}retry/")
     assert run_jobs()[0].result["version"] == 1
 
-    job.__class__.objects.update(status="waiting")  # its worker died before saying so
+    Job.objects.update(status="waiting")  # its worker died before saying so
     assert run_jobs()[0].result["version"] == 1 and Release.objects.count() == 1
 
 
@@ -275,3 +278,15 @@ def test_voting_goes_on_during_a_release_which_does_not_see_it(monkeypatch):
     release = freeze(campaign.pk)
     assert Ballot.objects.live().count() == 6
     assert (release.figures["items"], release.figures["votes"]) == (1, 5)
+
+
+def test_old_snapshots_that_nothing_refers_to_are_forgotten():
+    campaign = voted_campaign()
+    kept, unused, referred_to = freeze(campaign.pk), *(take_snapshot(campaign) for _ in range(2))
+    Erasure.objects.create(comment_ids=[]).releases.add(referred_to)
+    newest = take_snapshot(campaign)
+    forget_unused_snapshots()
+    assert Release.objects.filter(pk=unused.pk).exists()
+    Release.objects.update(created_at=F("created_at") - timedelta(days=2))
+    forget_unused_snapshots()
+    assert set(Release.objects.all()) == {kept, referred_to, newest}

@@ -7,43 +7,80 @@ from mutirao.errors import UserError
 from mutirao.home import site_url
 from mutirao.jobs.runner import run_now
 from releases import copying, publishing
-from releases.models import Access, Release
+from releases.models import Access, Licence, Release
+
+# The options that each action takes.
+ACTIONS = {
+    "create": {"out", "author", "licence"},
+    "publish": {"number", "access"},
+    "export": {"number", "out"},
+    "rebuild": {"number", "out"},
+    "import": {"from"},
+}
 
 
 class Command(BaseCommand):
     help = (
-        "“create” freezes a campaign into its next numbered version, as a draft that only admins "
-        "see. “publish” puts a version in the public catalogue. “export” copies its files to a "
-        "folder."
+        "“create” freezes a campaign into its next version, a draft that only admins see. "
+        "“publish” puts a version in the public catalogue. “export” copies its files to a folder. "
+        "“rebuild” writes them again from the private snapshot and checks that the bytes are the "
+        "same. “import” makes a new campaign from a release's files."
     )
     example = "mutirao release create eleicoes --out eleicoes-v1"
     takes_json = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("action", choices=["create", "publish", "export"])
-        parser.add_argument("slug", help="the campaign's short name")
-        parser.add_argument("--number", help="which version; default: the latest")
-        parser.add_argument("--out", type=Path, metavar="DIR", help="copy the files here")
-        parser.add_argument(
-            "--access", choices=Access.values, help="for publish: who downloads; default: terms"
-        )
+        add = parser.add_argument
+        add("action", choices=list(ACTIONS))
+        add("slug", help="the campaign's short name")
+        add("--out", type=Path, metavar="DIR", help="copy the files here")
+        add("--number", help="which version, such as 2 or 2.1; default: the latest")
+        add("--author", action="append", help="repeat for each; default: as last time")
+        add("--licence", choices=Licence.values, help="default: as last time, or the first")
+        add("--access", choices=Access.values, help="who can download; default: terms")
+        add("--from", type=Path, metavar="PATH", help="the folder or zip to import")
 
-    def handle(self, *args: Any, action: str, slug: str, out: Path | None, **options: Any) -> None:
-        campaign = publishing.campaign_named(slug)
-        if action == "export" and not out:
-            raise UserError("Say where to, with --out.")
-        if out:
-            copying.check_destination(out)
+    def handle(self, *args: Any, action: str, slug: str, **options: Any) -> None:
+        for name in sorted(set().union(*ACTIONS.values()) - ACTIONS[action]):
+            if options[name]:
+                raise UserError("“%(action)s” does not take --%(name)s.", action=action, name=name)
+        if (needed := {"export": "out", "import": "from"}.get(action)) and not options[needed]:
+            raise UserError("“%(action)s” needs --%(name)s.", action=action, name=needed)
+        if action == "import":
+            self._import(slug, options["from"])
+            return
+
         if action == "create":
-            made = run_now("releases.create", {"campaign": campaign.pk}, subject=campaign.title)
-            release = Release.objects.get(pk=made["release"])
+            release = self._create(slug, options)
         else:
             release = publishing.release_numbered(slug, options["number"])
         if action == "publish":
             publishing.publish(release, options["access"] or release.access)
-        if out:
-            copying.copy_files(release, out)
+        if action == "rebuild":
+            from releases.freezing import rebuild
+
+            rebuild(release)
+        if options["out"]:
+            copying.copy_files(release, options["out"])
         self._report(release)
+
+    def _create(self, slug: str, options: dict[str, Any]) -> Release:
+        campaign = publishing.campaign_named(slug)
+        if options["out"]:
+            copying.check_destination(options["out"])  # before a version number is spent
+        details = {"authors": "\n".join(options["author"] or ()), "licence": options["licence"]}
+        publishing.describe_series(campaign, **{k: v for k, v in details.items() if v})
+        made = run_now("releases.create", {"campaign": campaign.pk}, subject=campaign.title)
+        return Release.objects.get(pk=made["release"])
+
+    def _import(self, slug: str, path: Path) -> None:
+        params = {"slug": slug, "path": str(path.resolve())}
+        report = run_now("releases.import", params, subject=path.name)
+        sentence = (
+            "{comments:,} comments and {votes:,} votes imported. Left out: {without_text:,} "
+            "without a text, {rejected:,} erased here or clashing with a known id."
+        )
+        self.answer(report, sentence.format(**report))
 
     def _report(self, release: Release) -> None:
         figures = release.figures

@@ -1,0 +1,209 @@
+"""Making a campaign, with its texts, votes and splits, from a release's files."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.bulk import BATCH, PastVote, add_past_votes, imported_handle, place_texts
+from annotation.campaigns import create_campaign
+from annotation.models import Campaign, Guideline, Item, Volunteer
+from annotation.voting.desk import Desk, desk_of
+from corpus.models import Purpose, Source
+from corpus.records import Record
+from corpus.storing import source_named
+from mutirao.errors import Missing, UserError
+from mutirao.jobs.work import Work
+from releases.export import FORMAT
+from releases.freezing import take_snapshot
+from releases.publishing import describe_series
+from releases.snapshot import rows
+
+MAX_FILE_BYTES = 1024**3
+_SETTINGS = (
+    "title", "description", "is_sample", "stop", "threshold", "calibration", "asks_kinds",
+    "asks_spans",
+)  # fmt: skip
+
+
+class _Row(NamedTuple):
+    id: int
+    text: str
+    label: str | None
+    decided_by: str | None
+    split: str | None
+    source: str
+    platform: str
+    external_id: str | None
+    selection: str
+
+
+@dataclass
+class _Contents:
+    about: dict[str, Any]
+    volunteers: list[dict[str, str]]
+    # Decided or not, but only those with a text. Both tables are in order of item.
+    items: pa.Table
+    votes: pa.Table
+    without_text: int
+
+
+def import_release(work: Work) -> dict[str, Any]:
+    """Storing a batch again adds nothing, so an interrupted import starts from the top."""
+    contents = _read(Path(work.params["path"]))
+    with transaction.atomic():
+        if not (campaign := Campaign.objects.filter(pk=work.checkpoint.get("campaign", 0)).first()):
+            campaign = _new_campaign(work.params["slug"], contents)
+            work.save_checkpoint({"campaign": campaign.pk})
+    sources = {name: _source(name, campaign.is_sample) for name in _source_names(contents)}
+    report = Counter(comments=0, votes=0, rejected=0)
+    placed: dict[int, str] = {}
+    seen: Counter[tuple[str, str | None]] = Counter()
+    for batch, votes in _batches(contents):
+        groups = defaultdict(list)
+        for row in batch:
+            groups[row.source, row.selection].append(row)
+        with desk_of(campaign.pk) as desk:
+            for (name, reason), group in groups.items():
+                records = [_record(row, campaign, seen) for row in group]
+                ids = place_texts(desk, sources[name], records, reason).item_ids
+                kept = {item: row for item, row in zip(ids, group, strict=True) if item}
+                _store_answers(desk, kept, votes)
+                placed |= {item: row.split for item, row in kept.items() if row.split}
+                report.update(comments=len(kept), rejected=len(group) - len(kept))
+                report["votes"] += sum(len(votes[row.id]) for row in kept.values())
+        done = report["comments"] + report["rejected"]
+        work.progress(done, len(contents.items), _("Storing comments and votes"))
+    if placed:
+        take_snapshot(campaign, placed=placed)  # which hands the splits on to the next release
+    return {**report, "without_text": contents.without_text}
+
+
+def _read(path: Path) -> _Contents:
+    if path.is_dir():
+        return _parse(lambda name: (path / name).read_bytes(), path)
+    if not path.is_file():
+        raise Missing("There is no file or folder at %(path)s.", path=path)
+    try:
+        with ZipFile(path) as archive:
+            members = {Path(member.filename).name: member for member in archive.infolist()}
+
+            def unpack(name: str) -> bytes:
+                if members[name].file_size > MAX_FILE_BYTES:
+                    raise UserError("%(name)s is over the limit of 1 GB.", name=name)
+                return archive.read(members[name])
+
+            return _parse(unpack, path)
+    except BadZipFile as error:
+        raise UserError("%(path)s is not a release's folder or zip.", path=path) from error
+
+
+def _parse(load: Callable[[str], bytes], path: Path) -> _Contents:
+    def required(name: str) -> bytes:
+        try:
+            return load(name)
+        except (FileNotFoundError, KeyError):
+            raise UserError(
+                "%(path)s is not a whole release: it lacks %(name)s.", path=path, name=name
+            ) from None
+
+    def verified(name: str) -> bytes:
+        data = required(name)
+        if f"{hashlib.sha256(data).hexdigest()}  {name}".encode() not in sums:
+            raise UserError(
+                "%(name)s does not match its checksum: it was edited or damaged. Download the "
+                "release again.",
+                name=name,
+            )
+        return data
+
+    def table(name: str) -> pa.Table:
+        return pq.read_table(pa.BufferReader(verified(f"{name}.parquet")))
+
+    sums = required("SHA256SUMS").splitlines()
+    about = orjson.loads(verified("release.json"))
+    if about["format"] > FORMAT:
+        raise UserError("This release was made by a later version of Mutirão. Upgrade first.")
+    everything = pa.concat_tables([table("items"), table("undecided")], promote_options="default")
+    items, votes = everything.filter(everything["text"].is_valid()), table("votes")
+    if not len(items):
+        raise UserError("This release has only ids and labels, so there is no text to import.")
+    return _Contents(
+        about,
+        [orjson.loads(line) for line in verified("volunteers.jsonl").splitlines()],
+        items.sort_by("id"),
+        votes.filter(pc.is_in(votes["item_id"], items["id"])).sort_by("item_id"),
+        len(everything) - len(items),
+    )
+
+
+def _source_names(contents: _Contents) -> list[str]:
+    return sorted(contents.items["source"].unique().to_pylist())
+
+
+def _source(name: str, is_sample: bool) -> Source:
+    return source_named(name[:100], purpose=Purpose.SAMPLE if is_sample else Purpose.CORPUS)
+
+
+def _new_campaign(slug: str, contents: _Contents) -> Campaign:
+    about = contents.about
+    campaign = create_campaign(
+        slug,
+        sources=[_source(name, about["is_sample"]) for name in _source_names(contents)],
+        scheme=about["scheme"],
+        guideline_version=about["guidelines"][0]["version"],
+        **{name: about[name] for name in _SETTINGS},
+    )
+    campaign.guidelines.all().delete()
+    Guideline.objects.bulk_create(Guideline(campaign=campaign, **g) for g in about["guidelines"])
+    # Under the confidence rule, the same votes give the same labels only with the same weights.
+    Volunteer.objects.bulk_create(
+        Volunteer(
+            campaign=campaign,
+            handle=imported_handle(campaign.pk, each["volunteer"]),
+            reliability=each["reliability"],
+        )
+        for each in contents.volunteers
+    )
+    authors = "\n".join(about["authors"])
+    describe_series(campaign, authors=authors, licence=about["licence"], notes=about["notes"])
+    return campaign
+
+
+def _batches(contents: _Contents) -> Iterator[tuple[list[_Row], dict[int, list[PastVote]]]]:
+    items = map(_Row._make, rows(contents.items, *_Row._fields))
+    votes = rows(contents.votes, "item_id", "volunteer", "label", "kinds", "spans")
+    ahead = next(votes, None)
+    while batch := list(islice(items, BATCH)):
+        own = defaultdict(list)
+        while ahead and ahead[0] <= batch[-1].id:
+            own[ahead[0]].append(PastVote(*ahead[1:]))
+            ahead = next(votes, None)
+        yield batch, own
+
+
+def _record(row: _Row, campaign: Campaign, seen: Counter[tuple[str, str | None]]) -> Record:
+    # A release does not name hosts, so one source may repeat an id from two forums.
+    repeats = seen[row.source, row.external_id] if row.external_id else 0
+    seen[row.source, row.external_id] += 1
+    host = f"{campaign.pk} {row.source} {repeats}" if repeats else None
+    return Record(row.text, row.external_id or "", row.platform, host)
+
+
+def _store_answers(desk: Desk, kept: dict[int, _Row], votes: dict[int, list[PastVote]]) -> None:
+    ruled = {item: row.label for item, row in kept.items() if row.decided_by == "admin"}
+    for item, label in ruled.items():
+        Item.objects.filter(pk=item).update(ruling=label)
+    add_past_votes(desk, [(item, vote) for item, row in kept.items() for vote in votes[row.id]])
+    desk.settle(ruled)
