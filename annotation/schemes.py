@@ -7,6 +7,7 @@ from django.utils.text import slugify
 from django.utils.translation import get_language
 
 from annotation.consensus import UNSURE
+from corpus.scrub import scrub
 from mutirao.errors import UserError
 
 MAX_LABELS = 6
@@ -62,7 +63,7 @@ PRESETS: dict[str, Scheme] = {
 
 def custom_scheme(question: Bilingual, labels: Sequence[tuple[Bilingual, str]]) -> Scheme:
     """`labels` are names with what each means. Their keys are made from the names."""
-    keys = [slugify(name["en"] or name["pt"])[:40] for name, _ in labels]
+    keys = [slugify(scrub(name["en"] or name["pt"]))[:40] for name, _ in labels]
     if not 2 <= len(keys) <= MAX_LABELS:
         raise UserError("A scheme needs from 2 to %(most)s answers.", most=MAX_LABELS)
     if not all(keys) or len({*keys, UNSURE}) <= len(keys):

@@ -6,7 +6,7 @@ the crowd; so disagreeing is no evidence, but disagreeing without pattern is.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from itertools import product
 from math import lgamma, log
 
 import numpy as np
@@ -28,7 +28,8 @@ def fails_gold(pairs: Sequence[tuple[int, int]], label_count: int) -> bool:
     """`pairs` are the true and the given label of each of one volunteer's gold answers."""
     truth, answers = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
     alone, on_gold = np.zeros_like(answers), np.ones(len(answers), dtype=bool)
-    odds = _log_odds(alone, 1, answers, np.eye(label_count)[truth], on_gold)
+    matrices = [(matrix, matrix) for matrix in _plain_matrices(GOLD_ACCURACIES, label_count)]
+    odds = _log_odds(alone, 1, answers, np.eye(label_count)[truth], on_gold, matrices)
     return bool(odds[0] > log(ODDS_TO_HOLD))
 
 
@@ -40,28 +41,39 @@ def careless(votes: Votes, estimate: Estimate, considered: np.ndarray) -> np.nda
     beliefs = dawid_skene.softmax(everyone[votes.items] - evidence + np.log(estimate.prior))
     on_gold = votes.truth[votes.items] != UNKNOWN
     beliefs[on_gold] = estimate.posterior[votes.items[on_gold]]
+    considered = considered & (on_gold | (np.bincount(votes.items)[votes.items] > 1))
+    gold = _plain_matrices(GOLD_ACCURACIES, votes.label_count)
+    matrices = list(zip(gold, _plain_matrices(VOTE_ACCURACIES, votes.label_count), strict=True))
+    # Where one label is rare, honest people give it far less often than any of those would.
+    matrices.append((gold[-1], estimate.crowd))
     odds = _log_odds(
         votes.volunteers[considered],
         votes.volunteer_count,
         votes.answers[considered],
         beliefs[considered],
         on_gold[considered],
+        matrices,
     )
     return odds > log(ODDS_TO_FLAG)
 
 
 def _log_odds(
-    volunteers: Ints, count: int, answers: Ints, beliefs: Floats, on_gold: np.ndarray
+    volunteers: Ints,
+    count: int,
+    answers: Ints,
+    beliefs: Floats,
+    on_gold: np.ndarray,
+    matrices: list[tuple[Floats, Floats]],
 ) -> Floats:
+    """`matrices` are the kinds of honest volunteer: their confusion on gold, and elsewhere."""
     size = beliefs.shape[1]
+    leanings = [np.ones(size)]
+    leanings += [np.where(row, factor, 1) for row in np.eye(size) for factor in LEANINGS]
     honest = []
-    for gold_matrix, vote_matrix in zip(
-        _honest_matrices(GOLD_ACCURACIES, size),
-        _honest_matrices(VOTE_ACCURACIES, size),
-        strict=True,
-    ):
-        chances = np.where(on_gold[:, None], gold_matrix.T[answers], vote_matrix.T[answers])
-        honest.append(np.bincount(volunteers, np.log((beliefs * chances).sum(axis=1)), count))
+    for pair, leaning in product(matrices, leanings):
+        on, off = (dawid_skene.normalised(matrix * leaning).T[answers] for matrix in pair)
+        chances = (beliefs * np.where(on_gold[:, None], on, off)).sum(axis=1)
+        honest.append(np.bincount(volunteers, np.log(chances), count))
     as_honest = np.logaddexp.reduce(honest, axis=0) - log(len(honest))
 
     # Either evenly at random, or at unknown fixed rates (a Dirichlet-multinomial).
@@ -73,12 +85,5 @@ def _log_odds(
     return np.asarray(as_careless - as_honest)
 
 
-@cache
-def _honest_matrices(accuracies: tuple[float, ...], size: int) -> list[Floats]:
-    leanings = [np.ones(size)]
-    leanings += [np.where(row, factor, 1) for row in np.eye(size) for factor in LEANINGS]
-    return [
-        dawid_skene.normalised(np.where(np.eye(size), right, (1 - right) / (size - 1)) * leaning)
-        for right in accuracies
-        for leaning in leanings
-    ]
+def _plain_matrices(accuracies: Sequence[float], size: int) -> list[Floats]:
+    return [np.where(np.eye(size), right, (1 - right) / (size - 1)) for right in accuracies]

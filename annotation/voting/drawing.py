@@ -8,6 +8,7 @@ import random
 import secrets
 from collections.abc import Iterable
 from itertools import zip_longest
+from math import ceil
 from typing import NamedTuple
 
 from annotation.consensus import OPEN, Queue
@@ -17,7 +18,7 @@ from annotation.voting.desk import Desk
 from mutirao.sql import Statement, insert_new
 
 DRAW = 64
-STRATA_PER_DRAW = 8
+STRATA_PER_HALF = 8
 EVERYTHING = 100
 ID_RANGE = (10**10, 10**11)
 
@@ -99,16 +100,15 @@ def _sample(desk: Desk, count: int, share: int) -> list[Pick]:
     """Half with a lexicon expression and half without, taking turns between sources."""
     strata = _strata(desk, share)
     picks: list[Pick] = []
-    while not picks and (
-        waiting := [s for s in strata if s.drawn_through < s.source.last_comment_id]
-    ):
-        halves = []
-        for hit in (True, False):
-            half = sorted((s for s in waiting if s.lexicon_hit == hit), key=lambda s: s.last_turn)
-            half = half[:STRATA_PER_DRAW]
-            each = -(-count // (2 * len(half))) if half else 0
-            halves.append(_take_turns([_advance(desk, stratum, each) for stratum in half]))
-        picks = _take_turns(halves)
+    while len(picks) < count:
+        waiting = [s for s in strata if s.drawn_through < s.source.last_comment_id]
+        waiting.sort(key=lambda stratum: stratum.last_turn)
+        halves = [[s for s in waiting if s.lexicon_hit == hit][:STRATA_PER_HALF] for hit in (1, 0)]
+        if not (halves := [half for half in halves if half]):
+            break
+        quota = (count - len(picks)) / len(halves)
+        drawn = [[_advance(desk, s, ceil(quota / len(half))) for s in half] for half in halves]
+        picks += _take_turns([_take_turns(half) for half in drawn])
     return picks
 
 

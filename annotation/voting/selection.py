@@ -27,8 +27,8 @@ _NEW_TO_VOLUNTEER = Statement(
     AND c.id = i.comment_id AND NOT c.hidden AND i.topics & $5 = 0
     AND COALESCE((SELECT b.state FROM annotation_ballot b
                   WHERE b.item_id = i.id AND b.volunteer_id = $4), 'expired') = 'expired'
-    AND (i.gold_label = '' OR (SELECT 1 FROM annotation_goldcheck g
-                               WHERE g.item_id = i.id AND g.volunteer_id = $4) IS NULL)
+    AND (SELECT 1 FROM annotation_goldcheck g WHERE g.item_id = i.id AND g.volunteer_id = $4)
+        IS NULL
     ORDER BY i.turn LIMIT $6"""
 )
 _LEND = Statement(

@@ -1,5 +1,7 @@
 """Builds campaigns and casts votes through the product's own actions."""
 
+from django.test import override_settings
+
 from annotation import volunteers
 from annotation.campaigns import create_campaign
 from annotation.tokens import token_for
@@ -35,7 +37,7 @@ class Person:
         """`resume`, `lend`, `vote`, `undo`, `skip` and `report`, each in a request of its own."""
 
         def act(*arguments, **options):
-            with booth_of(self.slug, self.token) as booth:
+            with override_settings(RATE_LIMITS=False), booth_of(self.slug, self.token) as booth:
                 return getattr(booth, action)(*arguments, **options)
 
         return act

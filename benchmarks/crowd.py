@@ -1,0 +1,184 @@
+"""What a vote buys: votes per label, careless voters found, and abusive comments found.
+
+python -m benchmarks.crowd [efficiency | careless | guided] [--seeds N] [--first-seed N]
+"""
+
+import argparse
+import random
+from collections import Counter
+from collections.abc import Callable
+from itertools import islice
+from statistics import mean
+
+from benchmarks import simulation  # isort: skip (sets Django up)
+
+from annotation import bulk, guidance
+from annotation.console.overview import needing_a_look
+from annotation.models import Campaign, Ledger, Reason
+from annotation.quality import gold, standing
+from annotation.quality.review import review
+from annotation.voting.desk import desk_of
+from corpus import datasets, storing
+from corpus.models import Purpose
+from corpus.records import Record
+from corpus.scrub import scrub
+from corpus.text import clean
+
+UNSURE_SHARE = 0.08
+# How many of ToLD-BR's 21,000 tweets were flagged by none, one, two and all of three people.
+TOLD_BR_FLAGS = (11745, 4821, 2944, 1490)
+
+
+def told_br_leaning(chance: random.Random) -> float:
+    """A comment's chance of being called abusive: a beta fitted to ToLD-BR by its moments."""
+    total = sum(TOLD_BR_FLAGS)
+    share = sum(k * n for k, n in enumerate(TOLD_BR_FLAGS)) / (3 * total)
+    both = sum(k * (k - 1) * n for k, n in enumerate(TOLD_BR_FLAGS)) / (6 * total)
+    weight = (share - both) / (both - share**2)
+    return chance.betavariate(share * weight, (1 - share) * weight)
+
+
+def honest(
+    leanings: dict[str, float], chance: random.Random, strictness: float = 1
+) -> Callable[[str], str]:
+    """`strictness` multiplies the odds of saying "abusive"."""
+
+    def answer(text: str) -> str:
+        if chance.random() < UNSURE_SHARE:
+            return "unsure"
+        tilted = leanings[text] * strictness
+        return "abusive" if chance.random() < tilted / (tilted + 1 - leanings[text]) else "clean"
+
+    return answer
+
+
+def efficiency(seed: int) -> dict[str, float]:
+    chance = random.Random(seed)
+    leanings = {f"comentário {seed} {n}": told_br_leaning(chance) for n in range(20_000)}
+    campaign = simulation.new_campaign(list(leanings), seed)
+    efforts = simulation.uneven_efforts(150, 7800, chance)
+    people = [simulation.Volunteer(honest(leanings, chance), effort) for effort in efforts]
+    for cast, _ in enumerate(simulation.votes_of(campaign, people, chance), 1):
+        if cast == 7673:
+            break
+    ledger = Ledger.objects.get(campaign=campaign)
+    undecided = campaign.items.exclude(state="decided").values_list("votes", flat=True)
+    return {
+        "votes": ledger.votes,
+        "labels": ledger.decided,
+        "votes per label": ledger.votes / ledger.decided,
+        "% stranded": 100 * sum(undecided) / ledger.votes,
+    }
+
+
+def careless(seed: int) -> dict[str, float]:
+    """200 people give 60 answers each. An admin excludes whoever is flagged, or does nothing."""
+    everyone_honest = _careless_run(seed, 0, admin=True)
+    watched, unwatched = (_careless_run(seed, 0.3, admin=admin) for admin in (True, False))
+    return {
+        "% careless flagged": watched["careless"],
+        "% honest flagged": watched["honest"],
+        "% right, honest crowd": everyone_honest["right"],
+        "% right, admin excludes the flagged": watched["right"],
+        "% right, automatic holds only": unwatched["right"],
+    }
+
+
+def _careless_run(seed: int, careless_share: float, *, admin: bool) -> dict[str, float]:
+    chance = random.Random(seed)
+    leanings = {f"comentário {seed} {n}": told_br_leaning(chance) for n in range(6000)}
+    campaign = simulation.new_campaign(list(leanings), seed)
+    _add_gold(campaign, leanings, chance)
+    habits = {
+        "random": lambda text: chance.choice(["abusive", "clean"]),
+        "clean": lambda text: "clean",
+        "abusive": lambda text: "abusive",
+    }
+    kinds = ["random", "clean", "random", "abusive"] * round(200 * careless_share / 4)
+    people = [simulation.Volunteer(habits[kind], 60, "careless") for kind in kinds]
+    people += [
+        simulation.Volunteer(honest(leanings, chance, chance.lognormvariate(0, 0.5)), 60)
+        for _ in range(200 - len(people))
+    ]
+
+    flagged: set[int] = set()
+    finished = (p for p in simulation.votes_of(campaign, people, chance) if p.cast == 60)
+    while list(islice(finished, 5)):
+        review(campaign)
+        for row in needing_a_look(campaign):
+            flagged.add(row.pk)
+            if admin:
+                standing.exclude(row, by=None)
+    caught = Counter(p.kind for p in people if p.person.volunteer.pk in flagged)
+    present = Counter(person.kind for person in people)
+    labels = campaign.items.filter(state="decided").values_list("comment__text", "label")
+    right = mean((leanings[text] > 0.5) == (label == "abusive") for text, label in labels)
+    return {kind: 100 * caught[kind] / present[kind] for kind in present} | {"right": 100 * right}
+
+
+def _add_gold(campaign: Campaign, leanings: dict[str, float], chance: random.Random) -> None:
+    """Twenty clear cases of each label, which honest people still miss up to 15% of the time."""
+    answers = {f"gabarito {campaign.pk} {n}": ("abusive", "clean")[n % 2] for n in range(40)}
+    for text, label in answers.items():
+        slip = chance.uniform(0, 0.15)
+        leanings[text] = 1 - slip if label == "abusive" else slip
+    source = storing.source_named(f"gold {campaign.pk}", purpose=Purpose.GOLD)
+    with desk_of(campaign.pk) as desk:
+        ids = bulk.place_texts(desk, source, [*map(Record, answers)], Reason.GOLD).item_ids
+        gold.mark_imported(desk, list(zip(ids, answers.values(), strict=True)))  # type: ignore[arg-type]
+
+
+def guided(seed: int) -> dict[str, float]:
+    """2,400 votes on a pool that is 5% abusive. The model starts from nothing."""
+    results = {}
+    for name in ("hatebr", "told-br"):
+        chance = random.Random(seed)
+        rows = {clean(row.text): row.label != "clean" for row in datasets.rows(name)}
+        pool = {text: False for text, abusive in rows.items() if not abusive}
+        abusive = sorted(text for text in rows if rows[text])
+        pool |= dict.fromkeys(chance.sample(abusive, len(pool) // 19), True)
+        found = [_abusive_found(pool, seed, is_guided) for is_guided in (False, True)]
+        results |= {f"{name}: random": found[0], f"{name}: guided": found[1]}
+    return results
+
+
+def _abusive_found(pool: dict[str, bool], seed: int, is_guided: bool) -> int:
+    from training.data import Data, Row
+    from training.fitting import Recipe, fit
+
+    chance = random.Random(seed)
+    # The product shuffles by a hash of the text; a mark on each makes every seed another order.
+    pool = {text + "\N{BRAILLE PATTERN BLANK}" * (seed + 1): label for text, label in pool.items()}
+    leanings = {scrub(text): 0.92 if abusive else 0.04 for text, abusive in pool.items()}
+    campaign = simulation.new_campaign(list(pool), seed, guided=is_guided)
+    people = [simulation.Volunteer(honest(leanings, chance), 60) for _ in range(40)]
+    decided = campaign.items.filter(state="decided").values_list("comment__text", "label")
+    for cast, _ in enumerate(simulation.votes_of(campaign, people, chance), 1):
+        if is_guided and cast % 200 == 0:  # about every fifty labels
+            labelled = [Row(str(n), *row) for n, row in enumerate(decided.all())]
+            if sum(row.label == "abusive" for row in labelled) >= 2:
+                model = fit(Recipe("linear", seed=seed), Data("", labelled), lambda *_, **__: None)
+                ids, texts = zip(*guidance.candidates(campaign), strict=True)
+                scores = model.alarm(model.probabilities(texts)).tolist()
+                guidance.suggest(campaign, dict(zip(ids, scores, strict=True)))
+    return sum(label == "abusive" and leanings[text] > 0.5 for text, label in decided.all())
+
+
+def main() -> None:
+    studies = {study.__name__: study for study in (efficiency, careless, guided)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("studies", nargs="*", default=list(studies))
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--first-seed", type=int, default=10)
+    options = parser.parse_args()
+    for name in options.studies:
+        seeds = range(options.first_seed, options.first_seed + options.seeds)
+        runs = [studies[name](seed) for seed in seeds]
+        print(f"{name}, mean (range) of {len(runs)} seeds")
+        for figure in runs[0]:
+            values = [run[figure] for run in runs]
+            print(f"  {figure}: {mean(values):.2f} ({min(values):.2f} to {max(values):.2f})")
+
+
+if __name__ == "__main__":
+    main()
