@@ -4,24 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-import orjson
 import requests
 from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from collectors import credentials
+from collectors import credentials, progress
 from collectors.models import Collection
 from collectors.network.http import Session, judge_status, shown
 from collectors.trouble import BadPage, Trouble
 from corpus.exports.shapes import MISSHAPEN, moment, well_formed
 from corpus.records import Record
-from corpus.text import number_for
+from corpus.text import clean
 from mutirao.errors import UserError
 
 if TYPE_CHECKING:
@@ -44,9 +43,10 @@ def step(method: Callable[..., "Page"], **arguments: Any) -> Step:
 
 
 def in_utc(when: datetime | None) -> str | None:
-    return when.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if when else None
+    return f"{when.astimezone(UTC).isoformat()[:19]}Z" if when else None
 
 
+@lru_cache(maxsize=256)
 def site_name(root: str) -> str:
     """Where a site's ids are unique. The folder counts, since one host may serve several."""
     parts = urlsplit(root)
@@ -110,7 +110,7 @@ class Collector(ABC):
         self.url = (credentials.in_environment(self.kind, "url") or self.default_url).rstrip("/")
         self.secrets = credentials.load(self.kind, self.secret_labels)
         self.http = Session(self.judge, pause=self.pause)
-        self._collection = collection
+        self.collection = collection
 
     @abstractmethod
     def start(self) -> list[Step]:
@@ -152,10 +152,10 @@ class Collector(ABC):
         message = str(trouble)
         for secret in self.secrets.values():
             message = message.replace(secret, "…")
-        return message[:1000]
+        return clean(message[:1000])
 
     def get_json(self, url: str, **params: Any) -> Any:
-        return orjson.loads(self.http.get(url, params=params).content)
+        return self.http.get(url, params=params).json()
 
     def secret(self, name: str) -> str:
         if name not in self.secrets:
@@ -187,10 +187,7 @@ class Collector(ABC):
 
     def mark(self, key: str) -> str:
         """What an earlier page saved under this key; empty in a run that reads everything."""
-        if not self._collection.pk:
-            return ""
-        values = self._collection.marks.filter(key=number_for(key)).values_list("value", flat=True)
-        return values.first() or ""
+        return progress.read_mark(self.collection, key)
 
     def horizon(self, key: str) -> str:
         """The date before which a listing need not be read, if `key` marks its newest item."""

@@ -31,6 +31,7 @@ job(
 )(_later("refreshing.refresh"))
 job("collectors.recount", _("Count each source's comments"), routine=True)(retention.recount_stale)
 periodic(seconds=60)(retention.recount_if_stale)
+periodic(seconds=300)(retention.forget_trials)
 
 
 @periodic(seconds=30)

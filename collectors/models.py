@@ -66,7 +66,9 @@ class Thread(models.Model):
 class Sighting(models.Model):
     """Comments that cannot be looked up by id, and the step that reads their thread again."""
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="sightings")
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    # For its selectors.
+    collection = models.ForeignKey(Collection, models.SET_NULL, null=True, related_name="+")
     step = models.TextField()
     namespace = models.CharField(max_length=300)
     external_ids = models.JSONField()
@@ -78,9 +80,8 @@ class Holding(models.Model):
     source = models.ForeignKey(Source, models.CASCADE, related_name="holdings")
     platform = models.CharField(max_length=20)
     comments = models.BigIntegerField()
-    # Past the platform's retention limit, and deleted or changed at the platform.
-    overdue = models.BigIntegerField()
-    hidden = models.BigIntegerField()
+    overdue = models.BigIntegerField()  # past the platform's retention limit
+    hidden = models.BigIntegerField()  # deleted or changed at the platform
     counted_at = models.DateTimeField()
 
     class Meta:

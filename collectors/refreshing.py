@@ -45,6 +45,7 @@ def refresh(work: Work) -> dict[str, Any]:
         job.by_id()
     else:
         job.by_thread()
+    _hide_from_replies(source)
     recount(source)
     report = {name: job.report[name] for name in ("refreshed", "hidden", "skipped", "problems")}
     if not (report["refreshed"] or report["hidden"]):
@@ -65,7 +66,10 @@ class Refresh:
         with closing(collector_class(self.platform)(Collection(kind=self.platform))) as collector:
             while (after := self.report.get("after", 0)) < self.source.last_comment_id:
                 window = Comment.objects.filter(pk__gt=after, pk__lte=after + WINDOW).order_by("pk")
-                ours = [c for c in window if self._is_ours(c)]
+                # A file's own ids mean nothing to the platform.
+                known_there = window.filter(namespace__startswith=f"{self.platform}:")
+                # In SQL, the source would draw the planner from the window to a wider index.
+                ours = [c for c in known_there if c.source_id == self.source.pk and c.external_id]
                 for site, group in groupby(ours, _site_of):
                     comments, size = list(group), collector.look_up_size
                     for start in range(0, len(comments), size):
@@ -74,16 +78,17 @@ class Refresh:
 
     def by_thread(self) -> None:
         sightings = Sighting.objects.filter(
-            collection__source=self.source, collection__kind=self.platform
+            source=self.source, namespace__startswith=f"{self.platform}:"
         )
-        threads: dict[tuple[int, str], list[int]] = {}
+        threads: dict[tuple[int | None, str], list[int]] = {}
         for pk, collection, step in sightings.order_by("pk").values_list(
             "pk", "collection", "step"
         ):
             threads.setdefault((collection, step), []).append(pk)
         left = [key for key, pks in threads.items() if pks[0] > self.report.get("after", 0)]
         for collection_id, keys in groupby(left, lambda key: key[0]):
-            options = Collection.objects.get(pk=collection_id).options
+            rows = Collection.objects.filter(pk=collection_id or 0)
+            options = rows.values_list("options", flat=True).first() or {}
             # A collection of its own has no marks, so each thread is read from its start.
             reader = collector_class(self.platform)(Collection(kind=self.platform, options=options))
             with closing(reader) as collector:
@@ -113,7 +118,9 @@ class Refresh:
             thread["taken"].append(step)
             following = [s for s in (page.following if page else []) if s not in thread["taken"]]
             thread["steps"][:1] = following
-            thread["whole"] &= bool(page and not page.malformed and not page.warning)
+            thread["whole"] &= bool(
+                page and page.reread and not page.malformed and not page.warning
+            )
             if page:
                 thread["standing"] += self._confirm(comments, page.records)
         if thread["whole"]:
@@ -125,7 +132,7 @@ class Refresh:
             return attempt(self.work, self.report, collector, step)
         except Trouble as trouble:
             if may_be_gone and isinstance(trouble, Gone):
-                return Page()
+                return Page(reread=step)
             note_problem(self.report, collector.explain(trouble))
             return None
 
@@ -144,16 +151,22 @@ class Refresh:
     def _hide(self, ids: Iterable[int]) -> None:
         self.report["hidden"] += Comment.objects.filter(pk__in=list(ids)).update(hidden=True)
 
-    def _is_ours(self, comment: Comment) -> bool:
-        # A file's own ids mean nothing to the platform.
-        known_there = comment.namespace.startswith(f"{self.platform}:") and comment.external_id
-        return bool(known_there) and comment.source_id == self.source.pk
-
     def _save(self) -> None:
         self.work.save_checkpoint(self.report)
         self.work.progress(
             self.report["refreshed"] + self.report["hidden"], self.source.comment_count
         )
+
+
+def _hide_from_replies(source: Source) -> None:
+    """A reply carries its parent's text as context."""
+    hidden = source.comments.filter(hidden=True)
+    for namespace in set(hidden.values_list("namespace", flat=True)):
+        parents = hidden.filter(namespace=namespace).values("external_id")
+        replies = Comment.objects.filter(namespace=namespace, parent_external_id__in=parents)
+        ids = list(replies.exclude(parent_text="").values_list("pk", flat=True))
+        for start in range(0, len(ids), WINDOW):
+            Comment.objects.filter(pk__in=ids[start : start + WINDOW]).update(parent_text="")
 
 
 def _comments_in(sightings: list[int]) -> list[Comment]:

@@ -62,6 +62,12 @@ def recount_stale(work: Work) -> dict[str, Any]:
     return {}
 
 
+def forget_trials() -> None:
+    """Their samples are copies of comments, which no erasure would find."""
+    an_hour_ago = timezone.now() - timedelta(hours=1)
+    Job.objects.filter(kind="collectors.probe", finished_at__lt=an_hour_ago).delete()
+
+
 def purge(source: Source, platform: str, cause: str, by: User) -> Job:
     """Erase what is past its limit (cause "retention") or was deleted "upstream"."""
     chosen = overdue() if cause == "retention" else Q(hidden=True)

@@ -6,13 +6,13 @@ from contextlib import closing
 from typing import Any
 
 from django.db import transaction
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from collectors import progress
 from collectors.actions import refuse_if_running
 from collectors.attempts import attempt, note_problem
 from collectors.base import Collector, Page, Step
-from collectors.models import Collection, Mark, Sighting
+from collectors.models import Collection, Sighting
 from collectors.services import collector_class
 from collectors.trouble import Passing, Trouble
 from corpus import storing
@@ -63,9 +63,7 @@ class Run:
         if report["problems"] and found_nothing and not (self.only_new and report["pages"]):
             self._fail(report["problems"][0], then_from={})
         shown = {name: report[name] for name in (*COUNTS[:5], "problems")}
-        source = self.collection.source
-        url = f"{reverse('corpus:browse')}?source={source.pk}"
-        return shown | {"source": source.name, "complete": not pending, "url": url}
+        return shown | {"source": self.collection.source.name, "complete": not pending}
 
     @transaction.atomic
     def _begin(self) -> None:
@@ -76,6 +74,7 @@ class Run:
             return
         if (used := self.work.params.get("resumes_after")) is not None:
             self.report["used"] = used
+            self._queue(self.collection.pending)
         elif self.only_new:
             self._queue([*self.collector.start(), *self.collection.pending])
         else:
@@ -151,6 +150,7 @@ class Run:
         insert_new("collectors_thread", ["source_id", "key"], rows, returning="id")
         if page.reread and batch:
             Sighting.objects.create(
+                source=self.collection.source,
                 collection=self.collection,
                 step=json.dumps(page.reread),
                 namespace=_namespace(batch[0]),
@@ -158,25 +158,21 @@ class Run:
             )
 
     def _finish(self, page: Page) -> None:
-        self.collection.pending[:1] = page.following
+        pending = self.collection.pending
+        pending.pop(0)
+        # The lexicon's searches take turns, or the first would use up the limit.
+        place = sum("left" not in step for step in pending) if self.collector.takes_lexicon else 0
+        pending[place:place] = page.following
         self.report["pages"] += 1
         self.report["rejected"] += page.malformed
         self.report["outages"] = 0
         if page.warning:
             note_problem(self.report, page.warning)
-        Mark.objects.bulk_create(
-            [
-                Mark(collection=self.collection, key=number_for(key), value=value)
-                for key, value in page.marks.items()
-            ],
-            update_conflicts=True,
-            unique_fields=["collection", "key"],
-            update_fields=["value"],
-        )
+        progress.save_marks(self.collection, page.marks)
 
     def _save(self) -> None:
         with transaction.atomic(savepoint=False):
-            Collection.objects.filter(pk=self.collection.pk).update(pending=self.collection.pending)
+            progress.save_pending(self.collection)
             self.work.save_checkpoint(self.report)
 
 

@@ -1,9 +1,11 @@
 """Pacing and quotas, kept in the database because every worker draws on them."""
 
 import time
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -26,17 +28,33 @@ def wait_for_turn(host: str, pause: float) -> None:
     time.sleep(wait.total_seconds())
 
 
-@transaction.atomic
-def spend(name: str, limit: int, renews_at: datetime) -> bool:
-    """Take one unit of a quota, unless it is used up."""
-    quota = _locked(name)
-    if quota.renews_at <= timezone.now():
-        quota.used, quota.renews_at = 0, renews_at
-    if quota.used >= limit:
-        return False
-    quota.used += 1
-    quota.save()
-    return True
+class Quota:
+    """Units are reserved a few at a time, which saves a commit for each request."""
+
+    def __init__(self, name: str, limit: int, renewal: Callable[[], datetime]) -> None:
+        self.name, self.limit, self.renewal = name, limit, renewal
+        self._reserved = 0
+
+    def spend(self) -> bool:
+        """Take one unit, unless none is left."""
+        if not self._reserved:
+            with transaction.atomic():
+                quota = _locked(self.name)
+                if quota.renews_at <= timezone.now():
+                    quota.used, quota.renews_at = 0, self.renewal()
+                self._reserved = max(0, min(self.limit // 500 + 1, self.limit - quota.used))
+                quota.used += self._reserved
+                quota.save()
+        if not self._reserved:
+            return False
+        self._reserved -= 1
+        return True
+
+    def return_unspent(self) -> None:
+        if self._reserved:
+            quota = Allowance.objects.filter(name=self.name, used__gte=self._reserved)
+            quota.update(used=F("used") - self._reserved)
+            self._reserved = 0
 
 
 def used(name: str) -> int:

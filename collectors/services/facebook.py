@@ -18,7 +18,8 @@ from collectors.base import Collector, Page, Step, in_utc, step
 from collectors.trouble import BadPage, Passing, Throttled
 from corpus.exports.shapes import MISSHAPEN, moment
 from corpus.records import Record
-from corpus.text import number_for
+from corpus.scrub import scrub
+from corpus.text import clean, number_for
 from mutirao.errors import UserError
 
 VERSION = "v26.0"
@@ -63,8 +64,7 @@ class Facebook(Collector):
             try:
                 dates.append(in_utc(moment(post.get("created_time"))) or horizon)
                 if dates[-1] >= horizon:
-                    # A pending step is stored unscrubbed, so it keeps little of the post.
-                    title = post.get("message", "").partition("\n")[0][:300]
+                    title = scrub(post.get("message", ""))[:300]
                     page.following.append(step(self.comments, post=post["id"], title=title))
             except MISSHAPEN:
                 page.malformed += 1
@@ -160,7 +160,7 @@ def _record(comment: dict[str, Any], post: str, title: str) -> Record:
     prefix = in_link[1] if in_link else post.rpartition("_")[2]
     query = dict(parse_qsl(urlsplit(link).query))
     chain = [f"{prefix}_{query[k]}" for k in ("comment_id", "reply_comment_id") if k in query]
-    digest = number_for(f"{post} {comment.get('created_time')} {text}")
+    digest = number_for(clean(f"{post} {comment.get('created_time')} {text}"))
     return Record(
         text,
         comment.get("id") or (chain[-1] if chain else f"{prefix}_text{digest}"),

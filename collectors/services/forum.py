@@ -8,10 +8,9 @@ from urllib.parse import urljoin, urlsplit
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from lxml.html import HtmlElement
 
 from collectors.base import OPEN_WEB_TERMS, Collector, Page, Step, site_name, step
-from collectors.markup import SelectorField, first, page_of, parse, select, text_of
+from collectors.markup import Element, SelectorField, first, page_of, parse, select, text_of
 from collectors.network.http import origin
 from collectors.services.forum_dates import posted_at
 from collectors.services.forum_recipes import ENGINES, Recipe
@@ -83,7 +82,7 @@ class Forum(Collector):
     def instead_of(self, failed: Step) -> list[Step]:
         return [failed | {"at": failed["beyond"], "beyond": ""}] if failed.get("beyond") else []
 
-    def _posts(self, thread: str, address: str, document: HtmlElement, recipe: Recipe) -> Page:
+    def _posts(self, thread: str, address: str, document: Element, recipe: Recipe) -> Page:
         title = next(
             filter(None, (text_of(first(document, s)) for s in (recipe.title, "title"))), ""
         )
@@ -91,7 +90,7 @@ class Forum(Collector):
         engine_page = _ENGINE_PAGE.search(address)
         site = site_name(address[: engine_page.start()] if engine_page else origin(address))
 
-        def record(post: HtmlElement) -> Record | None:
+        def record(post: Element) -> Record | None:
             anchor, number = _identity(post)
             if (body := first(post, recipe.body) if recipe.body else post) is None:
                 if number.isdecimal():
@@ -127,7 +126,7 @@ class Forum(Collector):
             page.following = [step(self.thread, url=thread, at=link, beyond=beyond)]
         return page
 
-    def _open(self, url: str) -> tuple[str, HtmlElement, Recipe]:
+    def _open(self, url: str) -> tuple[str, Element, Recipe]:
         chosen: dict[str, Any] = {
             name: self.options[name] for name in SELECTORS if self.options[name]
         }
@@ -143,7 +142,7 @@ class Forum(Collector):
         return _without_session(url), document, replace(engine, **chosen)
 
 
-def _engine_of(document: HtmlElement) -> Recipe:
+def _engine_of(document: Element) -> Recipe:
     for clue in ("{post} {body}", "{sign}", "{threads}", "{boards}"):
         for recipe in ENGINES.values():
             if select(document, clue.format_map(vars(recipe))):
@@ -151,7 +150,7 @@ def _engine_of(document: HtmlElement) -> Recipe:
     return Recipe()
 
 
-def _identity(post: HtmlElement) -> tuple[str, str]:
+def _identity(post: Element) -> tuple[str, str]:
     """The anchor that leads to a post, and its id. Some themes move it to an inner element."""
     for element in post.iter("*"):
         for name in (element.get("data-content"), element.get("id")):
@@ -160,7 +159,7 @@ def _identity(post: HtmlElement) -> tuple[str, str]:
     return post.get("id", ""), post.get("id") or post.get("data-id", "")
 
 
-def _links(address: str, document: HtmlElement, selector: str) -> list[str]:
+def _links(address: str, document: Element, selector: str) -> list[str]:
     """Links within the same site, each once."""
     base = first(document, "base[href]")
     start = address if base is None else urljoin(address, base.get("href"))

@@ -5,9 +5,8 @@ from contextlib import suppress
 from datetime import datetime
 
 from django.utils import timezone
-from lxml.html import HtmlElement
 
-from collectors.markup import first, text_of
+from collectors.markup import Element, first, text_of
 from corpus.exports.shapes import MISSHAPEN, epoch
 
 # From the first word that can be part of a date to the time. What is around it varies by theme.
@@ -20,7 +19,7 @@ _DATE_AND_TIME = re.compile(
 _MONTH_FIRST = re.compile(r"\d\d-\d\d-\d{4}.*[AP]M")
 
 
-def posted_at(element: HtmlElement | None, language: str) -> datetime | None:
+def posted_at(element: Element | None, language: str) -> datetime | None:
     if element is None:
         return None
     zone = timezone.get_default_timezone()

@@ -57,6 +57,7 @@ class G1(Collector):
     default_url = "https://g1.globo.com"
     pause = 1.0
     dates_are_of_comments = False
+    _trying = False
 
     def start(self) -> list[Step]:
         if _SECTION.fullmatch(self.target):
@@ -71,6 +72,10 @@ class G1(Collector):
         if path.endswith("html") and "/index/feed/" not in path:
             return [step(self.article, url=url)]
         return [step(self.section, url=url.partition("/index/feed/")[0].rstrip("/"))]
+
+    def trial(self) -> list[Step]:
+        self._trying = True
+        return self.start()
 
     def feed(self, url: str, section: str, horizon: str | None = None) -> Page:
         """An index of sitemaps, a sitemap or an RSS feed."""
@@ -117,7 +122,6 @@ class G1(Collector):
         return page
 
     def article(self, url: str) -> Page:
-        page = Page(threads={url}, reread=step(self.article, url=url))
         script = Path(__file__).with_name("g1_harvest.js").read_text()
         deadline = time.monotonic() + ARTICLE_SECONDS
         rows: list[dict[str, Any]] = []
@@ -134,6 +138,8 @@ class G1(Collector):
             while state in ("reading", "frame") and time.monotonic() < deadline:
                 answer = driver.execute_async_script(script, self.options, PATIENCE)
                 state, rows = answer["state"], rows + answer["rows"]
+                if rows and self._trying:
+                    break
                 if state == "frame":
                     driver.switch_to.frame(answer["frame"])
         if state == "absent":
@@ -144,6 +150,9 @@ class G1(Collector):
                 )
                 % {"place": url}
             )
+        page = Page(threads={url})
+        if rows:  # an empty widget may only be slow, so it never shows that comments were deleted
+            page.reread = step(self.article, url=url)
         if state != "done":
             page.warning = _("Not every comment at %(place)s could be loaded.") % {"place": url}
         return page.read(rows, lambda row: _record(row, url, " ".join(about[0].split())))

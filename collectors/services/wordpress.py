@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -107,5 +108,6 @@ class WordPress(Collector):
         )
 
 
+@lru_cache(maxsize=16)
 def _home(root: str) -> str:
     return re.split(r"/(?:index\.php|wp-json|\?rest_route)", root)[0]

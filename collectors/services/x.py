@@ -12,11 +12,13 @@ from django.utils.translation import gettext_lazy as _
 
 from collectors import expressions, listed_ids
 from collectors.base import Collector, Page, Step, in_utc, step
+from collectors.models import Collection
 from collectors.network import allowances
 from collectors.trouble import BadPage
 from corpus.exports import tweets
 from corpus.exports.shapes import MISSHAPEN, row_of
-from mutirao.errors import UserError
+from mutirao.errors import Conflict, UserError
+from mutirao.jobs.models import Status
 
 if TYPE_CHECKING:
     from collectors.services.x_stream import Listener
@@ -126,6 +128,9 @@ class X(Collector):
         if time.time() >= ends_at:
             return Page()
         if not self._listener:
+            streams = Collection.objects.filter(options__mode="stream", job__status=Status.RUNNING)
+            if streams.exclude(pk=self.collection.pk).exists():
+                raise Conflict("X allows one stream at a time. Wait for the other, or cancel it.")
             self._listener = Listener(self.secret("token"), self._session(), self.room)
             self._listener.begin(rules, FIELDS)
         posts, billed = self._listener.drain()

@@ -1,11 +1,11 @@
 """X's filtered stream. tweepy blocks while it reads, so a thread hands its posts to the job."""
 
+import json
 import time
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import orjson
 import requests
 import tweepy
 from django.utils.translation import gettext as _
@@ -87,7 +87,7 @@ class Listener(tweepy.StreamingClient):
 
 def _our_post(line: bytes) -> list[Any]:
     try:
-        event = orjson.loads(line)
+        event = json.loads(line)
         tags = {rule.get("tag") for rule in event.get("matching_rules", [])}
         return [event["data"]] if TAG in tags or not tags else []
     except MISSHAPEN:

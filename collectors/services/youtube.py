@@ -54,6 +54,8 @@ class YouTube(Collector):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self._titles: dict[str, str] = {}
+        self._units = allowances.Quota("youtube units", _daily_units(), _quota_renewal)
+        self._searches = allowances.Quota("youtube searches", DAILY_SEARCHES, _quota_renewal)
 
     @classmethod
     def usage(cls) -> str:
@@ -156,6 +158,11 @@ class YouTube(Collector):
             raise BadPage(f"YouTube: {message} ({reason})")
         super().judge(response)
 
+    def close(self) -> None:
+        self._units.return_unspent()
+        self._searches.return_unspent()
+        super().close()
+
     def _top_comment(self, thread: dict[str, Any], video: str, page: Page) -> Record:
         about = thread["snippet"]
         video = about.get("videoId", video)
@@ -185,8 +192,7 @@ class YouTube(Collector):
             record.title = self._titles.get(record.title, "")
 
     def _call(self, resource: str, **params: Any) -> Any:
-        quota = ("searches", DAILY_SEARCHES) if resource == "search" else ("units", _daily_units())
-        if not allowances.spend(f"youtube {quota[0]}", quota[1], _quota_renewal()):
+        if not (self._searches if resource == "search" else self._units).spend():
             raise self._out_of_quota()
         if resource.startswith("comment"):
             params |= {"textFormat": "plainText"} | ({} if "id" in params else {"maxResults": 100})

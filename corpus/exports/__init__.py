@@ -16,7 +16,7 @@ TOOLS = [Zeeschuimer, FourCat, FourCatTable, Twarc, Facepager, YtDlp, CommentDow
 
 
 def recognise(table: Table, file: BinaryIO) -> Export | None:
-    columns = set(table.columns)
+    columns = {column.lower() for column in table.columns}
     for tool in TOOLS:
         if any(sign <= columns for sign in tool.signs):
             return tool(table, file)

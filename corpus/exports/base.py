@@ -1,10 +1,13 @@
 """What every tool's reader shares."""
 
 from collections.abc import Callable, Iterator
+from datetime import UTC
 from functools import partial
 from typing import BinaryIO
+from zoneinfo import ZoneInfo
 
-from corpus.exports.shapes import MISSHAPEN, well_formed
+from corpus.dates import DateReader
+from corpus.exports.shapes import MISSHAPEN, any_of, well_formed
 from corpus.files.table import Row, Table
 from corpus.mapping import Problem
 from corpus.records import Record
@@ -57,3 +60,33 @@ class Export:
     def _misshapen(self, place: str) -> Problem:
         why = UserError("Its id, text or date is not as %(tool)s writes them.", tool=self.name)
         return place, why
+
+
+class Sheet(Export):
+    """A CSV, which may have been through a spreadsheet since the tool wrote it."""
+
+    date_columns: list[str]
+
+    def __init__(self, table: Table, file: BinaryIO) -> None:
+        super().__init__(table, file)
+        self._names = {name.lower(): name for name in table.columns}
+        self._dates = DateReader(self.cell(row, *self.date_columns) for row in table.sample)
+
+    def cell(self, row: Row, *columns: str) -> str:
+        """The first of these that is filled, in any letter case."""
+        return any_of(row, *(self._names.get(column.lower(), "") for column in columns)).strip()
+
+    def basics(self, row: Row, text: str, id_column: str) -> Record:
+        record = Record(text, self.cell(row, id_column))
+        if "E+" in record.external_id:  # a spreadsheet rounded it
+            raise ValueError(record.external_id)
+        if (written := self.cell(row, *self.date_columns)) and (when := self._dates.read(written)):
+            # These tools write UTC, where the reader would assume local time.
+            is_assumed = isinstance(when.tzinfo, ZoneInfo)
+            record.posted_at = when.replace(tzinfo=UTC) if is_assumed else when
+        return record
+
+    def notices(self) -> Iterator[UserError]:
+        yield from super().notices()
+        if self._dates.is_a_guess:
+            yield UserError("Dates such as 01/02/2024 were read as day/month/year.")

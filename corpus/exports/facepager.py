@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 
-from corpus.dates import DateReader
-from corpus.exports.base import Export, Reading
-from corpus.exports.shapes import any_of
+from corpus.exports.base import Reading, Sheet
 from corpus.files import TEXT_COLUMNS, Row, find_column
 from corpus.records import Record
 from mutirao.errors import UserError
@@ -20,9 +18,10 @@ _AUTHORS = ["from.id", "author_id", *(f"{s}authorChannelId.value" for s in _SNIP
 _PLATFORMS = {"facebook": "facebook", "youtube": "youtube", "twitter": "x"}
 
 
-class Facepager(Export):
+class Facepager(Sheet):
     name = "Facepager"
     signs = [{"object_id", "object_type", "query_status", "query_type"}]
+    date_columns = _DATES
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -34,24 +33,16 @@ class Facepager(Export):
             )
         return _TEXTS if found in _HTML_TEXTS else [*_TEXTS, found]
 
-    @cached_property
-    def _dates(self) -> DateReader:
-        return DateReader(any_of(row, *_DATES) for row in self.table.sample)
-
     def readings(self, row: Row) -> Iterator[Reading]:
-        # The other nodes are seeds, and notes on each request.
-        if row.text("object_type") in ("data", "unpacked"):
+        # These nodes are what the user typed, and notes on each request.
+        if self.cell(row, "object_type").lower() not in ("seed", "offcut", "headers", "empty"):
             yield partial(self.record, row)
 
     def record(self, row: Row) -> Record:
-        text = any_of(row, *self._texts) or _without_tags(any_of(row, *_HTML_TEXTS))
-        record = Record(text, row.text("object_id"), author=any_of(row, *_AUTHORS))
-        if "E+" in record.external_id:  # a spreadsheet rounded it
-            raise ValueError(record.external_id)
-        record.url = row.text("permalink_url")
-        if written := any_of(row, *_DATES):
-            record.posted_at = self._dates.read(written)
-        if platform := _PLATFORMS.get(row.text("query_type").partition(":")[0].lower()):
+        text = self.cell(row, *self._texts) or _without_tags(self.cell(row, *_HTML_TEXTS))
+        record = self.basics(row, text, "object_id")
+        record.author, record.url = self.cell(row, *_AUTHORS), self.cell(row, "permalink_url")
+        if platform := _PLATFORMS.get(self.cell(row, "query_type").partition(":")[0].lower()):
             record.platform, record.host = platform, "" if record.external_id else None
         return record
 

@@ -3,8 +3,8 @@
 import re
 
 from corpus.exports import tweets
-from corpus.exports.base import Export
-from corpus.exports.shapes import any_of, epoch, inner, moment
+from corpus.exports.base import Export, Sheet
+from corpus.exports.shapes import any_of, epoch, inner
 from corpus.files.table import Row
 from corpus.platforms import FILE
 from corpus.records import Record
@@ -42,24 +42,21 @@ class Zeeschuimer(FourCat):
         return super().record(inner(item, "data"))
 
 
-class FourCatTable(Export):
+class FourCatTable(Sheet):
     """4CAT's CSV has the same few columns for every platform. Only the link tells which."""
 
     name = "4CAT"
     signs = [{"id", "thread_id", "body", "timestamp"}]
+    date_columns = ["unix_timestamp", "timestamp"]
 
     def record(self, row: Row) -> Record:
-        record = Record(row.text("body"), row.text("id"), author=any_of(row, "author_id", "author"))
-        if "E+" in record.external_id:  # a spreadsheet rounded it
-            raise ValueError(record.external_id)
-        record.url = any_of(row, "link", "comment_url", "tiktok_url", "url")
-        record.title = any_of(row, "subject", "post_body")
-        written = row.text("timestamp")
-        seconds = row.text("unix_timestamp") or (written if written.isdecimal() else "")
-        record.posted_at = epoch(seconds) or moment(written)
+        record = self.basics(row, self.cell(row, "body"), "id")
+        record.author = self.cell(row, "author_id", "author")
+        record.url = self.cell(row, "link", "comment_url", "tiktok_url", "url")
+        record.title = self.cell(row, "subject", "post_body")
         found = _PLATFORM_IN_LINK.match(record.url)
         # Its X datasets from the API have no link, and this column.
-        platform = found[1] if found else "x" if "is_retweet" in row.values else FILE
+        platform = found[1] if found else "x" if self.cell(row, "is_retweet") else FILE
         if platform != FILE:
             record.platform, record.host = platform.replace("twitter", "x"), ""
         return record

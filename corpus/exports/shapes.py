@@ -1,6 +1,6 @@
 """What reading any service's data takes. Shared with the collectors."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from corpus.files.table import Row, flatten
@@ -21,9 +21,8 @@ def moment(text: str | None) -> datetime | None:
 def epoch(text: str) -> datetime | None:
     if not text:
         return None
-    if not 0 <= float(text) < 1e10:
-        raise ValueError(text)
-    return datetime.fromtimestamp(int(float(text)), UTC)
+    seconds = float(text) / 1000 if float(text) > 1e11 else float(text)
+    return datetime.fromtimestamp(0, UTC) + timedelta(seconds=int(seconds))
 
 
 def well_formed(record: Record) -> Record:

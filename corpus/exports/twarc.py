@@ -1,12 +1,13 @@
 """twarc: pages of API 2, its posts flattened, or posts of API 1.1."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, BinaryIO
 
 from corpus.exports import tweets
 from corpus.exports.base import Export, Reading
 from corpus.exports.shapes import inner, row_of
-from corpus.files.table import Row
+from corpus.files import Row, Table, read_table
+from corpus.files.decoding import MAX_LINE_LENGTH
 
 
 class Twarc(Export):
@@ -18,6 +19,16 @@ class Twarc(Export):
         {"id", "text", "author_id", "conversation_id", "reply_settings"},
         {"id_str", "user.id_str", "in_reply_to_status_id_str"},
     ]
+
+    def __init__(self, table: Table, file: BinaryIO) -> None:
+        # Pages in a file named .json were taken for a document, and only one of their lists read.
+        position = file.tell()
+        file.seek(0)
+        first_line = file.readline(MAX_LINE_LENGTH).strip()
+        file.seek(position)
+        if "text" in table.columns and b'"__twarc"' in first_line and first_line.endswith(b"}"):
+            table = read_table(file, "pages.jsonl")
+        super().__init__(table, file)
 
     def readings(self, row: Row) -> Iterator[Reading]:
         if "id_str" in row.values:

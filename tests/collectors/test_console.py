@@ -71,6 +71,9 @@ def test_the_api(admin_client, play, run_jobs):
     assert post("", asked | {"options": {"mode": ["?"]}}).status_code == 400
     assert post("probe/", asked).status_code == 202
     assert run_jobs()[0].result["found"] == 2
+    Job.objects.update(finished_at=timezone.now() - timedelta(hours=2))
+    retention.forget_trials()
+    assert not Job.objects.exists()
     created = post("", asked | {"since": "2019-01-01"}).json()
     assert post(f"{created['id']}/run/", {}).status_code == 409
     run_jobs()
@@ -94,6 +97,7 @@ def test_what_is_past_its_limit_is_shown_and_can_be_refreshed_or_purged(
     assert "deleted there: 3" in admin_client.get(reverse("console")).text
     assert "Purge those past the limit" in admin_client.get(reverse("collectors:retention")).text
 
+    Comment.objects.filter(external_id="5").update(parent_external_id="2", parent_text="Apagado")
     fake.pages[0] = [1]
     answer = fake.comment
     fake.comment = lambda n: answer(n, **{"textOriginal": "Editado"} if n == 4 else {})
@@ -101,6 +105,7 @@ def test_what_is_past_its_limit_is_shown_and_can_be_refreshed_or_purged(
     run_jobs()
     holding = Source.objects.get().holdings.get()
     assert (holding.overdue, holding.hidden) == (0, 3)
+    assert Comment.objects.get(external_id="5").parent_text == ""
     assert (
         admin_client.post(reverse("collectors:purge", args=place), {"retention": ""}).status_code
         == 409
@@ -144,7 +149,7 @@ def test_an_admin_tries_launches_and_searches(installation, play, new_page):
         expect(page.locator(".badge.done")).to_be_visible()
         expect(page.locator(".stats dd")).to_have_text(["7", "0", "1", "0"])
         inspect(page, "collection")
-        page.get_by_role("link", name="See the result").click()
+        page.get_by_role("link", name="See the comments").click()
         page.get_by_label("Words").fill("PRACA 4")
         page.get_by_role("button", name="Search").click()
         expect(page.locator(".comment")).to_have_text([fakes.text(4)])

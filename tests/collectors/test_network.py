@@ -1,6 +1,8 @@
 """The guard, robots.txt, pacing and limits. Only our own loopback servers are ever contacted."""
 
 import gzip
+import ssl
+import subprocess
 import time
 
 import pytest
@@ -51,6 +53,25 @@ def test_a_private_server_is_refused_directly_and_after_a_redirect(serve, start)
         with pytest.raises(BadPage, match="MUTIRAO_PRIVATE_HOSTS"):
             session().get(first)
     assert (len(listed.requests), private.requests) == (1, [])
+
+
+def test_https_checks_the_certificate_against_the_name(serve, settings, tmp_path):
+    key, certificate = tmp_path / "key", tmp_path / "certificate"
+    make = (
+        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=t -addext subjectAltName=DNS:localhost"
+    )
+    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server = serve(lambda request: "seguro")
+    accept = server.get_request
+    server.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("", 0))
+    settings.PRIVATE_HOSTS = ["127.0.0.1"]
+    named, trusted = f"https://localhost:{server.server_port}", str(certificate)
+    assert session().get(named, verify=trusted).text == "seguro"
+    for url, verify in [(named, True), (f"https://{server.address}", trusted)]:
+        with pytest.raises(BadPage, match="SSLError"):
+            session().get(url, verify=verify)
 
 
 def test_robots_txt_is_obeyed_at_each_hop(serve):

@@ -71,6 +71,15 @@ def test_rows_and_cursor_are_saved_together(play, admin, run_jobs, monkeypatch):
     assert (result["added"], result["duplicates"]) == (7, 0)
 
 
+def test_unstorable_characters_do_not_end_the_job(play, collect):
+    fake = play(fakes.Facebook())
+    odd = "a\0\ud83d \\u0000"
+    posts = [{"id": f"10_{number}", "message": odd} for number in (1, 2)]
+    comments = [{"id": "1_1", "message": odd}, {"id": "1_2", "message": odd, "from": {"id": odd}}]
+    fake.server.answer = lambda request: {"data": posts if "posts" in request.path else comments}
+    assert collect("facebook", "prefeitura")["added"] == 2
+
+
 def test_the_period_includes_both_its_days(play, collect):
     fake = play(fakes.YouTube())
     days = [f"{fakes.date(number):%Y-%m-%d}" for number in (5, 6)]

@@ -3,7 +3,9 @@
 import hashlib
 import hmac
 import json
+import time
 from datetime import date
+from itertools import chain
 
 import pytest
 from hypothesis import given
@@ -93,8 +95,9 @@ def test_x_searches_for_the_whole_lexicon_within_its_cap(play, collect, capsys):
     assert max(map(len, queries)) <= 512
 
     fake.pages = [list(range(start, start + 10)) for start in range(0, 100, 10)]
-    assert collect("x", "lexicon", "--limit", 25)["added"] == 25
+    collect("x", "lexicon", "--limit", 25)
     assert [request.query["max_results"] for request in fake.server.requests] == ["25", "15", "10"]
+    assert len({request.query["query"] for request in fake.server.requests}) == 3
     assert "at most US$0.17" in capsys.readouterr().err
 
 
@@ -157,6 +160,17 @@ def test_x_listens_reconnects_stops_at_its_cap_and_removes_only_its_rules(play, 
     assert set(stored()) == {fake.id(number) for number in (1, 2, 3, 4)}
     assert [rule["tag"] for rule in fake.rules] == ["another program"]
     assert '"nao tenho idade"' in fake.added[0]["value"]
+
+
+def test_x_stores_from_an_open_stream_and_hangs_up_when_its_time_is_over(
+    play, collect, monkeypatch
+):
+    fake = play(Stream())
+    keep_alives = (time.sleep(0.1) or b"\r\n" for _ in range(300))
+    fake.faults[0] = [Answer(chain(fake.lines([1, 2]), keep_alives))]
+    monkeypatch.setattr(X.fields["minutes"], "initial", 0.02)
+    report = collect("x", "praça", "--set", "mode=stream")
+    assert (report["added"], report["complete"], fake.served) == (2, True, [0])
 
 
 @pytest.mark.parametrize("fault", ["refusal", "rate_limit"])

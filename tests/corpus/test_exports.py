@@ -49,7 +49,7 @@ def lines(*items):
 
 FILES = {
     "twarc.jsonl": ("x", lines(PAGE, {"meta": {"result_count": 0}} | TWARC)),
-    "twarc.json": ("x", lines(PAGE, PAGE)),
+    "twarc.json": ("x", lines(PAGE | {"includes": {"tweets": [POST | {"id": "3"}] * 3}}, PAGE)),
     "reposts.jsonl": ("x", lines(PAGE | {"data": [REPOST], "includes": {"tweets": [POST]}})),
     "flattened.jsonl": ("x", lines(POST | TWARC)),
     "stream.jsonl": ("x", lines({"data": POST} | TWARC)),
@@ -65,6 +65,11 @@ FILES = {
         "x",
         "id,thread_id,timestamp,link,body,author\n"
         f"{ID},1,2024-05-01 12:00:00,https://x.com/ana/status/{ID},{TEXT},ana\n",
+    ),
+    "through-excel.csv": (
+        "x",
+        "ID;Thread_id;Timestamp;Link;Body;Author\n"
+        f"{ID};1;01/05/2024 12:00;https://twitter.com/ana/status/{ID};{TEXT};ana\n",
     ),
     "facepager.csv": (
         "facebook",
