@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy
 from collectors import credentials, progress
 from collectors.models import Collection
 from collectors.network.http import Session, judge_status, shown
-from collectors.trouble import BadPage, Trouble
+from collectors.trouble import BadPage, Passing, Trouble
 from corpus.exports.shapes import MISSHAPEN, moment, well_formed
 from corpus.records import Record
 from corpus.text import clean
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 Step = dict[str, Any]
 # A run for what is new goes this far behind the last one, for late replies and approvals.
 LOOK_BACK = timedelta(days=7)
+# Failures to bear when asking for context: the comments are worth having without it.
+NO_CONTEXT = (BadPage, Passing, *MISSHAPEN)
 OPEN_WEB_TERMS = gettext_lazy(
     "The site's robots.txt is obeyed, but its terms of use are for you to check. Releases carry "
     "the scrubbed texts."

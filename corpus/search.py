@@ -102,9 +102,7 @@ def _candidates(query: Query, before: int) -> Iterator[range | list[int]]:
         for segment in segments:
             start = segment * SEGMENT
             if hashes and (segment, hashes[0] % BUCKETS) in lists:
-                places = set.intersection(
-                    *(_places(lists[segment, code % BUCKETS], code) for code in hashes)
-                )
+                places = _shared_places([(lists[segment, c % BUCKETS], c) for c in hashes])
                 held += [start + p for p in sorted(places, reverse=True) if start + p < before]
                 while len(held) >= 500:
                     yield held[499::-1]
@@ -120,11 +118,15 @@ def _candidates(query: Query, before: int) -> Iterator[range | list[int]]:
             held = []
 
 
-def _places(data: bytes | memoryview, code: int) -> set[int]:
-    entries = array("I", bytes(data))
-    low = code & -SEGMENT
-    found = entries[bisect_left(entries, low) : bisect_left(entries, low + SEGMENT)]
-    return {entry - low for entry in found}
+def _shared_places(lists: list[tuple[bytes | memoryview, int]]) -> set[int]:
+    """The places that have every one of these hashes, each looked up in its own list."""
+    runs = []
+    for data, code in lists:
+        entries, low = array("I", bytes(data)), code & -SEGMENT
+        runs.append(entries[bisect_left(entries, low) : bisect_left(entries, low + SEGMENT)])
+    if not all(runs):
+        return set()
+    return set.intersection(*({entry % SEGMENT for entry in run} for run in runs))
 
 
 def index_if_behind() -> None:

@@ -9,7 +9,7 @@ import requests
 from django.utils.translation import gettext_lazy as _
 
 from collectors import expressions
-from collectors.base import Collector, Page, Step, in_utc, step
+from collectors.base import NO_CONTEXT, Collector, Page, Step, in_utc, step
 from collectors.trouble import Passing
 from corpus.exports.shapes import MISSHAPEN, moment
 from corpus.records import Record
@@ -51,6 +51,7 @@ class Bluesky(Collector):
             since=since, until=in_utc(self.until),
         )  # fmt: skip
         page = Page().read(answer["posts"], _record)
+        self._add_parents(page.records)
         # The search goes by the earlier of the two dates, as an author may claim any.
         with suppress(*MISSHAPEN):
             newest = answer["posts"][0]
@@ -76,6 +77,17 @@ class Bluesky(Collector):
             self.secret("password")  # visitors are often refused, and cannot page
             raise self.refusal("password", str(response.status_code))
         super().judge(response)
+
+    def _add_parents(self, records: list[Record]) -> None:
+        """A search finds replies without the posts that they answer."""
+        replies = [record for record in records if record.parent_external_id]
+        for start in range(0, len(replies), self.look_up_size):
+            some = replies[start : start + self.look_up_size]
+            with suppress(*NO_CONTEXT):
+                parents = self.look_up([reply.parent_external_id for reply in some], "").records
+                texts = {parent.external_id: parent.text for parent in parents}
+                for reply in some:
+                    reply.parent_text = texts.get(reply.parent_external_id, "")
 
     def _call(self, method: str, **params: Any) -> Any:
         server = self.url or (ACCOUNT_SERVER if self.secrets else PUBLIC_SERVER)

@@ -78,15 +78,16 @@ class Facebook(Collector):
         self, post: str, title: str, cursor: dict[str, str] | None = None, known: str = ""
     ) -> Page:
         known = known if cursor else self.mark(post)
+        # Oldest first brings a comment before its replies; newest first can stop early.
+        order = "reverse_chronological" if known else "chronological"
         answer = self._edge(
-            post, "comments", cursor, filter="stream", order="reverse_chronological",
+            post, "comments", cursor, filter="stream", order=order,
             fields="id,message,created_time,permalink_url,from,parent{id}",
         )  # fmt: skip
         page = Page(threads={post}, reread=step(self.comments, post=post, title=""))
         page.read(answer["data"], lambda comment: _record(comment, post, title))
         dates = [in_utc(record.posted_at) or known for record in page.records]
-        if dates and not cursor:
-            page.marks[post] = max(dates)
+        page.marks[post] = max([self.mark(post), *dates])
         # Stopping early is safe only if the page really is in the order that was asked for.
         caught_up = dates and dates[-1] < known and dates[0] > dates[-1]
         if (cursor := _next(answer)) and not caught_up:

@@ -7,10 +7,19 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from collectors.base import OPEN_WEB_TERMS, Collector, Page, Step, in_utc, site_name, step
+from collectors.base import (
+    NO_CONTEXT,
+    OPEN_WEB_TERMS,
+    Collector,
+    Page,
+    Step,
+    in_utc,
+    site_name,
+    step,
+)
 from collectors.markup import plain_text
-from collectors.trouble import BadPage, Gone
-from corpus.exports.shapes import MISSHAPEN, moment
+from collectors.trouble import Gone
+from corpus.exports.shapes import moment
 from corpus.records import Record
 
 _API_LINK = re.compile(r'<([^>]+)>; *rel="https://api\.w\.org/"')
@@ -88,7 +97,7 @@ class WordPress(Collector):
         posts = {comment.get("post") for comment in comments if isinstance(comment, dict)}
         if unknown := [p for p in posts if isinstance(p, int) and p not in self._titles]:
             titles = dict.fromkeys(unknown, "")
-            with suppress(BadPage, *MISSHAPEN):  # the comments are worth having without
+            with suppress(*NO_CONTEXT):
                 asked = {"include": ",".join(map(str, unknown)), "_fields": "id,title"}
                 for post in self.get_json(f"{root}wp/v2/posts", per_page=100, **asked):
                     titles[post["id"]] = plain_text(post["title"]["rendered"])

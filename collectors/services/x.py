@@ -4,6 +4,7 @@ import re
 import time
 from contextlib import suppress
 from functools import cached_property
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 import requests
@@ -23,7 +24,7 @@ from mutirao.jobs.models import Status
 if TYPE_CHECKING:
     from collectors.services.x_stream import Listener
 
-DOLLARS_PER_POST = 0.005
+CENTS_PER_POST = 0.5
 SMALLEST_PAGE = 10
 QUERY_LENGTHS = {"recent": 512, "archive": 1024, "stream": 1024}
 MAX_RULES = 1000
@@ -64,7 +65,7 @@ class X(Collector):
     @classmethod
     def greatest_cost(cls, limit: int) -> float:
         # X sends at least ten posts a page, so the last page may go nine past the limit.
-        return round((limit + SMALLEST_PAGE - 1) * DOLLARS_PER_POST, 3)
+        return ceil((limit + SMALLEST_PAGE - 1) * CENTS_PER_POST) / 100
 
     def start(self) -> list[Step]:
         self.secret("token")

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 import requests
 from django.utils.translation import gettext_lazy as _
 
-from collectors.base import Collector, Page, Step, in_utc, step
+from collectors.base import NO_CONTEXT, Collector, Page, Step, in_utc, step
 from collectors.network import allowances
 from collectors.trouble import BadPage, Passing, Throttled
 from corpus.exports.shapes import MISSHAPEN, moment, youtube_link
@@ -184,7 +184,7 @@ class YouTube(Collector):
         for start in range(0, len(unknown), 50):
             wanted = unknown[start : start + 50]
             titles = dict.fromkeys(wanted, "")
-            with suppress(BadPage, *MISSHAPEN):  # the comments are worth having without
+            with suppress(*NO_CONTEXT):
                 videos = self._call("videos", part="snippet", id=",".join(wanted))["items"]
                 titles |= {video["id"]: str(video["snippet"]["title"]) for video in videos}
             self._titles |= titles

@@ -222,6 +222,15 @@ def test_bluesky_reads_the_replies_under_a_post(play, collect):
     assert Comment.objects.get(external_id=fake.id(2)).parent_text == fakes.text(1)
 
 
+def test_bluesky_fetches_the_post_that_a_found_reply_answers(play, collect):
+    fake = play(fakes.Bluesky())
+    reply = fake.post(9)
+    reply["record"]["reply"] = {"parent": {"uri": fake.id(1)}}
+    fake.faults[0] = [{"posts": [reply]}]
+    collect("bluesky", "praça")
+    assert Comment.objects.get().parent_text == fakes.text(1)
+
+
 def test_discourse_reads_a_long_topic_twenty_at_a_time(serve, collect):
     fake, stream = fakes.Discourse(), list(range(1, 66))
 
