@@ -19,11 +19,12 @@ from annotation import volunteers
 from annotation.cards import card_data
 from annotation.identity import remember
 from annotation.models import Campaign, Report
-from annotation.tokens import cookie_name, token_for
+from annotation.tokens import cookie_name, handle_in, token_for
 from annotation.voting.booth import MAX_LOANS, Booth, booth_of
 from annotation.voting.selection import Card
 from corpus.models import Kind
 from mutirao.api import bearer_token
+from mutirao.errors import Unidentified
 from mutirao.limits import client_address, network_hash
 
 MAX_ID = 2**63 - 1
@@ -103,11 +104,14 @@ class VolunteerScheme(OpenApiAuthenticationExtension):
 
 
 class VolunteerToken:
-    """Only finds the token. The booth checks it, in the statement that takes the lock."""
+    """Checks only the signature. The booth finds the volunteer as it takes the lock."""
 
     def authenticate(self, request: Request) -> tuple[None, str]:
         slug = request.parser_context["kwargs"]["slug"]
-        return None, bearer_token(request) or request.COOKIES.get(cookie_name(slug), "")
+        token = bearer_token(request) or request.COOKIES.get(cookie_name(slug), "")
+        if not handle_in(token):
+            raise Unidentified("Join this campaign first, through its invitation link.")
+        return None, token
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

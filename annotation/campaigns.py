@@ -27,6 +27,8 @@ from corpus.models import Purpose, Source
 from mutirao.accounts.models import User
 from mutirao.errors import Conflict, UserError
 
+MAX_SEATS = 1_000_000
+
 
 @transaction.atomic
 def create_campaign(
@@ -50,7 +52,7 @@ def create_campaign(
     campaign.sources.set(sources)
     Ledger.objects.create(campaign=campaign, revision=secrets.randbits(62))
     Review.objects.create(campaign=campaign)
-    Invitation.objects.create(campaign=campaign, name=campaign.title[:80])
+    invite(campaign, name="", seats=None, personal=False)
 
     preset = scheme["preset"]
     guide = {language: _guide(preset, language) for language in ("pt", "en")}
@@ -112,8 +114,13 @@ def publish_guideline(campaign: Campaign, *, pt: str, en: str) -> None:
 
 
 def invite(campaign: Campaign, *, name: str, seats: int | None, personal: bool) -> Invitation:
+    if seats is not None and not 1 <= seats <= MAX_SEATS:
+        raise UserError("A link needs at least one seat, and at most %(most)s.", most=MAX_SEATS)
     return Invitation.objects.create(
-        campaign=campaign, name=name, seats=1 if personal else seats, personal=personal
+        campaign=campaign,
+        name=(name or campaign.title)[:80],
+        seats=1 if personal else seats,
+        personal=personal,
     )
 
 

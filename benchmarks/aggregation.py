@@ -8,14 +8,16 @@ import random
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
 from benchmarks import simulation  # isort: skip (sets Django up)
 
-from annotation.models import Ledger
+from annotation.models import Campaign, Ledger
 from annotation.quality.aggregation import aggregate
 from annotation.quality.review import review
+from annotation.voting.desk import parse_reliability
 from corpus import datasets
 from corpus.datasets.readers import FORTUNA_EXPERTS
 from corpus.text import loose
@@ -58,10 +60,10 @@ def compare_with_majority(name: str, votes: Votes, truth: dict[str, str]) -> Non
     print(f"{name}, {len(truth)} items: majority {majority:.4f}, aggregate {weighted:.4f}")
 
 
-def replay(seed: int, **rule: object) -> tuple[float, float, float]:
+def replay(seed: int, **rule: object) -> dict[str, float]:
     """RTE's workers come at random times, and skip what they did not answer in the real study.
 
-    Returns votes per label, % of items labelled, and % of labels that are wrong. No gold is used.
+    No gold is used.
     """
     votes, truth = snow()
     answers: dict[str, dict[str, str]] = defaultdict(dict)
@@ -70,13 +72,23 @@ def replay(seed: int, **rule: object) -> tuple[float, float, float]:
     campaign = simulation.new_campaign(list(truth), seed, **rule)
     people = [simulation.Volunteer(own.get, len(own)) for own in answers.values()]
     for cast, _ in enumerate(simulation.votes_of(campaign, people, random.Random(seed)), 1):
-        if rule and cast % 40 == 0:
+        if rule and cast % 100 == 0:
             review(campaign)
     review(campaign)
-    labels = campaign.items.filter(state="decided").values_list("comment__text", "label")
-    wrong = mean(LABELS[truth[item]] != label for item, label in labels)
-    ledger = Ledger.objects.get(campaign=campaign)
-    return ledger.votes / ledger.decided, 100 * len(labels) / len(truth), 100 * wrong
+    rule_now = Campaign.objects.get(pk=campaign.pk).rule
+    decided_wrong, all_wrong = [], []
+    for item in campaign.items.select_related("comment"):
+        cast_votes = item.ballot_set.live().values_list("label", "volunteer__reliability")
+        weighed = [(label, parse_reliability(stored)) for label, stored in cast_votes]
+        label = item.label or max(campaign.labels, key=partial(rule_now.confidence, weighed))
+        all_wrong.append(label != LABELS[truth[item.comment.text]])
+        decided_wrong += all_wrong[-1:] if item.label else []
+    return {
+        "votes per item": Ledger.objects.get(campaign=campaign).votes / len(truth),
+        "% decided": 100 * len(decided_wrong) / len(truth),
+        "% wrong of those": 100 * mean(decided_wrong),
+        "% wrong with the rest given their likelier label": 100 * mean(all_wrong),
+    }
 
 
 def main() -> None:
@@ -84,12 +96,11 @@ def main() -> None:
     compare_with_majority("fortuna against experts", *fortuna())
     rules = {"three of a kind": {}} | {
         f"confidence {threshold}": {"stop": "confidence", "threshold": float(threshold)}
-        for threshold in sys.argv[1:] or ["0.95"]
+        for threshold in sys.argv[1:] or ["0.85", "0.95"]
     }
     for name, rule in rules.items():
         runs = [replay(seed, **rule) for seed in range(3)]
-        spent, labelled, wrong = map(mean, zip(*runs, strict=True))
-        print(f"{name}: {spent:.2f} votes per label, {labelled:.1f}% labelled, {wrong:.1f}% wrong")
+        print(f"{name}:", "; ".join(f"{mean(r[key] for r in runs):.2f} {key}" for key in runs[0]))
 
 
 if __name__ == "__main__":

@@ -156,7 +156,7 @@ def _abusive_found(pool: dict[str, bool], seed: int, is_guided: bool) -> int:
     for cast, _ in enumerate(simulation.votes_of(campaign, people, chance), 1):
         if is_guided and cast % 200 == 0:  # about every fifty labels
             labelled = [Row(str(n), *row) for n, row in enumerate(decided.all())]
-            if sum(row.label == "abusive" for row in labelled) >= 2:
+            if sum(row.label == "abusive" for row in labelled) >= 3:
                 model = fit(Recipe("linear", seed=seed), Data("", labelled), lambda *_, **__: None)
                 ids, texts = zip(*guidance.candidates(campaign), strict=True)
                 scores = model.alarm(model.probabilities(texts)).tolist()

@@ -5,6 +5,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from annotation import schemes
+from annotation.campaigns import MAX_SEATS
 from annotation.models import Campaign, Example, Guideline, Invitation
 from corpus.models import Purpose, Source
 
@@ -126,7 +127,7 @@ class InvitationForm(forms.ModelForm):
         label=_("Seats"),
         help_text=_("How many people may join through it. Empty means no limit."),
         min_value=1,
-        max_value=1_000_000,
+        max_value=MAX_SEATS,
         required=False,
     )
 

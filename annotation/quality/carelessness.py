@@ -7,9 +7,10 @@ the crowd; so disagreeing is no evidence, but disagreeing without pattern is.
 
 from collections.abc import Sequence
 from itertools import product
-from math import lgamma, log
+from math import log
 
 import numpy as np
+from scipy.special import gammaln
 
 from annotation.quality import dawid_skene
 from annotation.quality.dawid_skene import UNKNOWN, Estimate, Floats, Ints, Votes
@@ -78,9 +79,8 @@ def _log_odds(
 
     # Either evenly at random, or at unknown fixed rates (a Dirichlet-multinomial).
     given = dawid_skene.sum_by(volunteers, np.eye(size)[answers], count)
-    log_gamma = np.vectorize(lgamma, otypes=[float])
-    at_own_rates = (log_gamma(given + 0.5) - lgamma(0.5)).sum(axis=1)
-    at_own_rates += lgamma(size / 2) - log_gamma(given.sum(axis=1) + size / 2)
+    at_own_rates = (gammaln(given + 0.5) - gammaln(0.5)).sum(axis=1)
+    at_own_rates += gammaln(size / 2) - gammaln(given.sum(axis=1) + size / 2)
     as_careless = np.logaddexp(at_own_rates, -given.sum(axis=1) * log(size)) - log(2)
     return np.asarray(as_careless - as_honest)
 

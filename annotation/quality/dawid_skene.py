@@ -1,21 +1,24 @@
 """Each volunteer's confusion matrix and each item's label, estimated together. Free of Django.
 
-Dawid and Skene (1979), by expectation-maximisation. Each matrix is pulled towards the crowd's, so
-that someone with five votes is taken to be ordinary rather than perfect.
+Dawid and Skene (1979), by expectation-maximisation. Volunteers' matrices share a Dirichlet prior,
+fitted along with them (Minka 2000), so that someone with five votes is taken to be ordinary rather
+than perfect, and the more so the more alike the crowd is.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import digamma
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 UNKNOWN = -1
-# The crowd's matrix weighs as much as this many of a volunteer's own votes on each true label.
-CROWD_WEIGHT = 4.0
-# Before any evidence, people are right this often; it also keeps the labels from swapping places.
+# Bounds on how many of a volunteer's own votes, on each true label, the prior may be worth.
+PRIOR_WEIGHTS = (1.0, 20.0)
+# One imaginary volunteer, right this often on this many votes, steadies a small crowd's prior and
+# keeps the labels from swapping places.
 ASSUMED_ACCURACY, ASSUMED_WEIGHT = 0.75, 10.0
 MAX_ROUNDS, TOLERANCE = 50, 1e-3
 
@@ -52,13 +55,14 @@ def estimate(votes: Votes) -> Estimate:
     assumed = np.where(certain, ASSUMED_ACCURACY, (1 - ASSUMED_ACCURACY) / (size - 1))
     posterior = normalised(sum_by(votes.items, certain[votes.answers], len(votes.truth)) + 1e-6)
     posterior[gold] = certain[votes.truth[gold]]
+    shared = assumed * ASSUMED_WEIGHT
     cell = votes.volunteers * size + votes.answers
 
     for _ in range(MAX_ROUNDS):
         counts = sum_by(cell, posterior[votes.items], votes.volunteer_count * size)
         counts = counts.reshape(-1, size, size).transpose(0, 2, 1)
-        crowd = normalised(counts.sum(axis=0) + ASSUMED_WEIGHT * assumed)
-        confusion = normalised(counts + CROWD_WEIGHT * crowd)
+        shared = _refit_prior(shared, np.concatenate([counts, [ASSUMED_WEIGHT * assumed]]))
+        confusion = normalised(counts + shared)
         # Gold is chosen, not sampled, so it says nothing about how common each label is.
         prior = normalised(posterior[~gold].sum(axis=0) + ASSUMED_WEIGHT)
 
@@ -67,7 +71,18 @@ def estimate(votes: Votes) -> Estimate:
         posterior[gold] = previous[gold]
         if np.abs(posterior - previous).sum() <= TOLERANCE * len(posterior) / 10:
             break
-    return Estimate(prior, crowd, confusion, posterior)
+    return Estimate(prior, normalised(shared), confusion, posterior)
+
+
+def _refit_prior(shared: Floats, counts: Floats) -> Floats:
+    """A few steps of Minka's fixed point towards the Dirichlet likeliest to give these counts."""
+    totals = counts.sum(axis=2, keepdims=True)
+    for _ in range(5):
+        weight = shared.sum(axis=1, keepdims=True)
+        gained = (digamma(counts + shared) - digamma(shared)).sum(axis=0)
+        shared = shared * gained / (digamma(totals + weight) - digamma(weight)).sum(axis=0)
+        shared = normalised(shared) * shared.sum(axis=1, keepdims=True).clip(*PRIOR_WEIGHTS)
+    return shared
 
 
 def evidence(votes: Votes, confusion: Floats) -> Floats:

@@ -49,8 +49,8 @@ def rows_of(lines: Iterator[Line], hints: Hints, *, ragged: bool) -> Iterator[Ro
     if readable and hints.has_header:
         index = named_header(top, hints)
         if index is None:
-            width = usual_width(top)
-            index = next(i for i, (_, cells) in enumerate(top) if len(filled(cells)) >= width - 1)
+            enough = max(usual_width(top) - 1, 1)
+            index = next(i for i, (_, cells) in enumerate(top) if len(filled(cells)) >= enough)
         header = top[index][1]  # type: ignore[assignment]
         top = top[index + 1 :]
 

@@ -13,10 +13,10 @@ from corpus.files.table import Hints, Row
 def read(file: BinaryIO, hints: Hints) -> Iterator[Row]:
     lines = lines_of(open_text(file, hints.encoding))
     top = list(islice(lines, delimited.SAMPLE_LINES))
-    first = [line for line in top if line.strip()][:1]
-    # A comment may hold ", texto," so only tabs and semicolons are trusted below the first line.
-    is_table = delimited.named_separator(top, hints) in ("\t", ";")
-    if is_table or (first and find_column(first[0].split(","), hints.expected[:5])):
+    first = next((line for line in top if line.strip()), "")
+    # A comment may hold ", texto,", so commas make a header only on the first line, unspaced.
+    has_comma_header = ", " not in first and find_column(first.split(","), hints.expected[:5])
+    if has_comma_header or delimited.named_separator(top, hints) in ("\t", ";"):
         file.seek(0)
         yield from delimited.read(file, hints)
         return

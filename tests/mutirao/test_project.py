@@ -1,0 +1,26 @@
+"""Files that are made from others and committed must be up to date."""
+
+import gettext
+import shutil
+
+import polib
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+
+from mutirao.management.commands.messages import updated_catalogue
+
+
+@pytest.mark.skipif(not shutil.which("xgettext"), reason="GNU gettext is not installed")
+@pytest.mark.parametrize("folder", settings.LOCALE_PATHS, ids=lambda folder: folder.name)
+def test_every_message_is_translated_and_compiled(folder):
+    catalogue = folder / "pt_BR/LC_MESSAGES/django.po"
+    entries = polib.pofile(updated_catalogue(folder.name, catalogue))
+    assert [entry.msgid for entry in entries if not entry.translated()] == []
+    compiled = gettext.translation("django", folder, ["pt_BR"])
+    plain = [entry for entry in entries if not (entry.msgid_plural or entry.msgctxt)]
+    assert [e.msgid for e in plain if compiled.gettext(e.msgid) != e.msgstr] == []
+
+
+def test_no_migration_is_missing(db):
+    call_command("makemigrations", "--check", "--dry-run")
