@@ -33,7 +33,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
         return collector_class(collection.kind).greatest_cost(collection.limit or 0)
 
 
-class RunSerializer(serializers.Serializer[Any]):
+class CollectionRunSerializer(serializers.Serializer[Any]):
     only_new = serializers.BooleanField(default=True)
 
 
@@ -64,10 +64,10 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
         job = actions.try_out(self._form(), account(request))
         return Response(JobSerializer(job).data, status=202)
 
-    @extend_schema(request=RunSerializer, responses={202: JobSerializer})
+    @extend_schema(request=CollectionRunSerializer, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])
     def run(self, request: Request, pk: str) -> Response:
-        asked = RunSerializer(data=request.data)
+        asked = CollectionRunSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         job = actions.launch(self.get_object(), by=account(request), **asked.validated_data)
         return Response(JobSerializer(job).data, status=202)
