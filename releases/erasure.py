@@ -1,10 +1,12 @@
 """Erasing comments, whatever the cause: the only thing that alters a stored release."""
 
+import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import Any
 
 import pyarrow.compute as pc
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -46,6 +48,7 @@ def erase(work: Work) -> dict[str, Any]:
         while not _correct_campaign(campaign_id, erasure, work):
             pass
     sweep()
+    _empty_the_log()
     Erasure.objects.filter(pk=erasure.pk).update(finished_at=timezone.now())
     return {
         "erased": len(ids),
@@ -87,6 +90,14 @@ def _clear_quotations(ids: Sequence[int]) -> None:
     ]
     for batch in _batches(quoting):
         Comment.objects.filter(pk__in=batch).update(parent_text="")
+
+
+def _empty_the_log() -> None:
+    """SQLite's log keeps old pages until they are overwritten."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        # Votes wait while this waits for readers, so it has a connection that soon gives up.
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0.5)) as own:
+            own.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _correct_campaign(campaign_id: int, erasure: Erasure, work: Work) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 from statistics import fmean, median
 from typing import Any
 
@@ -22,7 +23,7 @@ _PLACEHOLDERS = "|".join(
 )
 # Bispo (2018), 4.4.3: every token counts towards a length, but only the group is vocabulary.
 _TOKEN = re.compile(
-    rf"https?://\S+|www\.\S+|#\w+|{_PLACEHOLDERS}|rt\b|([^\W_]+(?:[-'’][^\W_]+)*)",
+    rf"https?://\S+|www\.\S+|#\w+|{_PLACEHOLDERS}|([^\W_]+(?:[-'’][^\W_]+)*)",
 )
 
 
@@ -94,21 +95,27 @@ def _restricted(items: pa.Table) -> list[dict[str, Any]]:
 
 
 def _words(decided: pa.Table, labels: Sequence[str]) -> dict[str, Any]:
-    lengths: dict[str, list[int]] = {label: [] for label in labels}
-    words: dict[str, set[str]] = {label: {""} for label in labels}
-    for text, label in rows(decided, "text", "label"):
-        tokens = _TOKEN.findall(text.lower())
-        lengths[label].append(len(tokens))
-        words[label].update(tokens)
-    return {
-        "vocabulary": len(set().union(*words.values())) - 1,
-        "labels": [
-            {"label": label, "items": len(own), "vocabulary": len(words[label]) - 1}
-            | (
-                {"min": min(own), "max": max(own), "median": median(own), "mean": fmean(own)}
-                if own
-                else {}
-            )
-            for label, own in lengths.items()
-        ],
-    }
+    everything: set[str] = set()
+    described = []
+    for label in labels:
+        texts = decided.select(["text"]).filter(pc.equal(decided["label"], label))
+        lengths, words = _lengths_and_vocabulary(texts)
+        everything |= words
+        row = {"label": label, "items": len(lengths), "vocabulary": len(words)}
+        if lengths:
+            row |= {"min": min(lengths), "max": max(lengths)}
+            row |= {"median": median(lengths), "mean": fmean(lengths)}
+        described.append(row)
+    return {"vocabulary": len(everything), "labels": described}
+
+
+def _lengths_and_vocabulary(texts: pa.Table) -> tuple[list[int], set[str]]:
+    words, lengths = set(), []
+    for (text,) in rows(texts, "text"):
+        # Most stretches between spaces are one plain word, which the pattern is slow to confirm.
+        stretches = text.lower().split()
+        tokens = list(filter(str.isalnum, stretches))
+        tokens += _TOKEN.findall(" ".join(filterfalse(str.isalnum, stretches)))
+        lengths.append(len(tokens))
+        words.update(tokens)
+    return lengths, words - {"", "rt"}

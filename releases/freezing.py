@@ -98,11 +98,11 @@ def _gather(series: Series, placed: dict[int, str], progress: Progress) -> tuple
         placed |= dict(rows(read_part(latest.snapshot, "splits"), "id", "split"))
     with one_instant():
         campaign = Campaign.objects.get(pk=series.pk)
+        refuse_undecided(campaign)
         about, reading = describe(campaign, series), read_campaign(campaign)
-        if reading.items["label"].null_count == len(reading.items):
-            refuse_undecided(campaign)
         absent = _absent_texts(campaign, reading, placed)
 
+    pa.default_memory_pool().release_unused()  # or Python's next peak comes on top of Arrow's
     progress(1, STEPS, _("Dividing the items into splits"))
     _place(reading, absent, placed)
     items = reading.items
@@ -112,7 +112,7 @@ def _gather(series: Series, placed: dict[int, str], progress: Progress) -> tuple
     progress(2, STEPS, _("Computing the figures"))
     items, about["previous"] = _beside_previous(campaign, items)
     about["voting_period"] = reading.voting_period
-    ledger = pa.table([list(placed), list(placed.values())], SPLITS)
+    ledger = pa.table([list(placed), list(placed.values())], schema=SPLITS)
     snapshot = Snapshot(items, reading.votes, reading.volunteers, ledger)
     figures = measure(snapshot, campaign.labels)
     return Release(campaign=campaign, about=about, figures=figures), snapshot
@@ -134,7 +134,7 @@ def _absent_texts(campaign: Campaign, reading: Reading, placed: dict[int, str]) 
 
 def _place(reading: Reading, absent: dict[int, str], placed: dict[int, str]) -> None:
     """Add the newly decided items to `placed`."""
-    decided = reading.items.filter(reading.items["label"].is_valid())
+    decided = reading.items.select(["id", "text", "label", "selection"]).drop_null()
     ids = [*decided["id"].to_pylist(), *absent]
     chosen = {reason.value for reason in Reason if reason.shaped_by_model}
     assigned = splits.assign(

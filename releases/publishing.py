@@ -2,7 +2,6 @@
 
 import re
 from datetime import timedelta
-from typing import NoReturn
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef
@@ -39,7 +38,9 @@ def release_numbered(slug: str, number: str | None, *, public: bool = False) -> 
     return found
 
 
-def refuse_undecided(campaign: Campaign) -> NoReturn:
+def refuse_undecided(campaign: Campaign) -> None:
+    if campaign.items.releasable().filter(state=DECIDED).exists():
+        return
     ledger = Ledger.objects.get(campaign=campaign)
     raise Conflict(
         "There is nothing to release: no comment has a label yet. Votes so far: %(votes)s; "
@@ -62,8 +63,7 @@ def describe_series(campaign: Campaign, **details: str) -> None:
 def start_release(campaign: Campaign, *, by: User, **details: str) -> Job:
     """`details` are fields of `Series`, and stay for later releases."""
     describe_series(campaign, **details)
-    if not campaign.items.releasable().filter(state=DECIDED).exists():
-        refuse_undecided(campaign)
+    refuse_undecided(campaign)
     params = {"campaign": campaign.pk}
     return enqueue(
         "releases.create", params, subject=campaign.title, by=by, key=f"release {campaign.pk}"

@@ -1,22 +1,19 @@
 """Reading a campaign as it stood at one instant, while voting goes on."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
+from datetime import UTC, datetime
 from typing import Any
 
 import orjson
 import pyarrow as pa
+import pyarrow.compute as pc
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.consensus import UNSURE
 from annotation.models import Ballot, Campaign, Reason
-from annotation.quality.agreement import from_one_network
 from annotation.voting.desk import parse_reliability
 from corpus.models import Source
 from corpus.scrub import scrub
@@ -24,16 +21,22 @@ from mutirao.home import site_url
 from mutirao.keys import keyed_hash
 from releases.models import Permission, Series
 from releases.sharing import RESTRICTED, public_id
-from releases.snapshot import BATCH, VOLUNTEERS, VOTES, item_schema
+from releases.snapshot import BATCH, KINDS, SPANS, VOLUNTEERS, VOTES, converted, item_schema, rows
+from releases.tallies import tally
 
-_ITEM_COLUMNS = (
-    "id", "label", "state", "ruling", "reason", "comment_id", "comment__text", "comment__source_id",
-    "comment__platform", "comment__external_id", "comment__lexicon_hit", "comment__posted_at",
-)  # fmt: skip
-_BALLOT_COLUMNS = (
-    "item_id", "volunteer_id", "label", "kinds", "spans", "guideline_version", "network",
-    "voted_at",
-)  # fmt: skip
+_NUMBER, _TEXT = pa.int64(), pa.string()
+_ITEM_COLUMNS = {
+    **dict.fromkeys(("id", "comment_id", "comment__source_id"), _NUMBER),
+    **dict.fromkeys(("label", "state", "ruling", "reason"), _TEXT),
+    **dict.fromkeys(("comment__text", "comment__platform", "comment__external_id"), _TEXT),
+    "comment__lexicon_hit": pa.bool_(),
+    "comment__posted_at": pa.timestamp("us", "UTC"),
+}
+_BALLOT_COLUMNS = {
+    **dict.fromkeys(("item_id", "volunteer_id", "guideline_version"), _NUMBER),
+    **dict.fromkeys(("label", "kinds", "spans", "network"), _TEXT),
+    "voted_at": pa.float64(),
+}
 
 
 @contextmanager
@@ -83,29 +86,6 @@ def _scrubbed(value: Any) -> Any:
     return scrub(value) if isinstance(value, str) else value
 
 
-class _Table:
-    """Takes rows, and keeps them in Arrow's compact form."""
-
-    def __init__(self, schema: pa.Schema) -> None:
-        self._schema = schema
-        self._batches: list[pa.RecordBatch] = []
-        self._rows: list[tuple[Any, ...]] = []
-
-    def add(self, rows: Sequence[tuple[Any, ...]]) -> None:
-        self._rows += rows
-        if len(self._rows) >= BATCH:
-            self._pack()
-
-    def finish(self) -> pa.Table:
-        self._pack()
-        return pa.Table.from_batches(self._batches, self._schema)
-
-    def _pack(self) -> None:
-        if self._rows:
-            self._batches.append(pa.record_batch([*zip(*self._rows, strict=True)], self._schema))
-            self._rows = []
-
-
 @dataclass
 class Reading:
     items: pa.Table
@@ -116,85 +96,71 @@ class Reading:
 
 
 def read_campaign(campaign: Campaign) -> Reading:
-    """Call it within `one_instant`."""
+    """Call it within `one_instant`, on a campaign that has something to release."""
     stored = dict(campaign.volunteers.values_list("pk", "reliability"))
+    pseudonyms = {pk: "v" + keyed_hash("volunteer", f"{campaign.pk} {pk}")[:15] for pk in stored}
+    items = _read_items(campaign)
+    votes = _read_votes(campaign, items, pseudonyms)
     reliability = {pk: parse_reliability(each) for pk, each in stored.items()}
-    pseudonym = {pk: "v" + keyed_hash("volunteer", f"{campaign.pk} {pk}")[:15] for pk in stored}
-    source_names = {pk: scrub(name) for pk, name in Source.objects.values_list("pk", "name")}
+    columns = dict(zip(items.column_names, items.columns, strict=True))
+    columns |= tally(items, votes, campaign.rule, reliability)
+
+    voters = sorted(votes["volunteer_id"].unique().to_pylist(), key=pseudonyms.__getitem__)
+    ends = filter(None, pc.min_max(votes["voted_at"]).as_py().values())
+    schema = item_schema(campaign.labels)
+    return Reading(
+        pa.table({name: columns[name] for name in schema.names}).cast(schema),
+        votes.select(VOTES.names).cast(VOTES),
+        pa.table(
+            [[pseudonyms[pk] for pk in voters], [stored[pk] for pk in voters]], schema=VOLUNTEERS
+        ),
+        [timezone.localdate(datetime.fromtimestamp(end, UTC)).isoformat() for end in ends],
+    )
+
+
+def _read_items(campaign: Campaign) -> pa.Table:
+    read = _fetch(campaign.items.releasable(), _ITEM_COLUMNS).sort_by("id")
+    names = dict(Source.objects.values_list("pk", "name"))
     permitted = set(Permission.objects.values_list("source", "platform"))
-    answers = (*campaign.labels, UNSURE)
-    items, votes = _Table(item_schema(campaign.labels)), _Table(VOTES)
-    times: set[float] = set()
-
-    for item, ballots in _items_with_ballots(campaign):
-        pk, label, state, ruling, reason, comment, text, source, platform, *rest = item
-        external_id, lexicon_hit, posted_at = rest
-        # In order of pseudonym: the order of joining or voting could tell who is who.
-        own = sorted(
-            (pk, pseudonym[who], answer, kinds.split(), orjson.loads(spans) if spans else [], guide)
-            for _, who, answer, kinds, spans, guide, _, _ in ballots
-        )
-        votes.add(own)
-        times.update(ballot[7] // 900 for ballot in ballots if ballot[7])
-        given = [ballot[2] for ballot in ballots]
-        weighed = [(ballot[2], reliability[ballot[1]]) for ballot in ballots]
-        agreeing = [vote for vote in own if vote[2] == label]
-        row = (
-            *(pk, text, label or None, state),
-            ("admin" if ruling else "votes") if label else None,
-            round(campaign.rule.confidence(weighed, label), 4) if label and not ruling else None,
-            *map(given.count, answers),
-            _agreed_kinds([vote[3] for vote in agreeing if vote[3]]),
-            _agreed_spans([vote[4] for vote in agreeing if vote[4]]),
-            *(source_names[source], platform, public_id(platform, external_id)),
-            Reason.IMPORTED.value if reason == Reason.GOLD else reason,
-            lexicon_hit,
-            platform not in RESTRICTED or (source, platform) in permitted,
-            *(comment, from_one_network([ballot[6] for ballot in ballots]), posted_at),
-        )
-        items.add([row])
-
-    vote_table, volunteers = votes.finish(), _Table(VOLUNTEERS)
-    voters = set(vote_table["volunteer"].unique().to_pylist())
-    volunteers.add(sorted((name, stored[pk]) for pk, name in pseudonym.items() if name in voters))
-    zone = timezone.get_default_timezone()
-    ends = (min(times), max(times)) if times else ()
-    period = [datetime.fromtimestamp(end * 900, zone).date().isoformat() for end in ends]
-    return Reading(items.finish(), vote_table, volunteers.finish(), period)
+    decided = pc.not_equal(read["label"], "")
+    decider = pc.if_else(pc.equal(read["ruling"], ""), "votes", "admin")
+    ids = rows(read, "platform", "external_id")
+    origins = rows(read, "source_id", "platform")
+    return pa.table(
+        {
+            **{
+                n: read[n] for n in ("id", "text", "state", "platform", "lexicon_hit", "comment_id")
+            },
+            "posted_at": read["posted_at"],
+            "label": pc.if_else(decided, read["label"], None),
+            "decided_by": pc.if_else(decided, decider, None),
+            "source": converted(read["source_id"], lambda pk: scrub(names[pk]), _TEXT),
+            "external_id": pa.array([public_id(*each) for each in ids], _TEXT),
+            "selection": pc.replace_substring(read["reason"], Reason.GOLD, Reason.IMPORTED),
+            "shareable": [each[1] not in RESTRICTED or each in permitted for each in origins],
+        }
+    )
 
 
-def _items_with_ballots(campaign: Campaign) -> Iterator[tuple[Any, list[Any]]]:
-    """Merges two streams that are both in order of item, so neither is held whole."""
-    items = campaign.items.releasable().order_by("id").values_list(*_ITEM_COLUMNS)
-    ballots = Ballot.objects.live().filter(item__campaign=campaign).order_by("item_id")
-    groups = groupby(ballots.values_list(*_BALLOT_COLUMNS).iterator(BATCH), itemgetter(0))
-    ahead = next(groups, None)
-    for item in items.iterator(BATCH):
-        while ahead and ahead[0] < item[0]:
-            ahead = next(groups, None)
-        yield item, list(ahead[1]) if ahead and ahead[0] == item[0] else []
+def _read_votes(campaign: Campaign, items: pa.Table, pseudonyms: dict[int, str]) -> pa.Table:
+    votes = _fetch(Ballot.objects.live().filter(item__campaign=campaign), _BALLOT_COLUMNS)
+    votes = votes.filter(pc.is_in(votes["item_id"], items["id"]))
+    pseudonym = converted(votes["volunteer_id"], pseudonyms.__getitem__, _TEXT)
+    # In order of pseudonym: the order of joining or of voting could tell who is who.
+    votes = votes.append_column("volunteer", pseudonym)
+    votes = votes.sort_by([("item_id", "ascending"), ("volunteer", "ascending")])
+    kinds = converted(votes["kinds"], str.split, KINDS)
+    spans = converted(votes["spans"], lambda stored: orjson.loads(stored or "[]"), SPANS)
+    votes = votes.drop_columns(["kinds", "spans"])
+    return votes.append_column("kinds", kinds).append_column("spans", spans)
 
 
-def _agreed_kinds(marked: list[list[str]]) -> list[str]:
-    """The kinds named by at least half of those who named any."""
-    if not marked:
-        return []
-    counts = Counter(kind for kinds in marked for kind in kinds)
-    return sorted(kind for kind, count in counts.items() if 2 * count >= len(marked))
-
-
-def _agreed_spans(marked: list[list[list[int]]]) -> list[list[int]]:
-    """The stretches marked by at least half of those who marked any."""
-    if not marked:
-        return []
-    steps: Counter[int] = Counter()
-    for start, end in (span for spans in marked for span in spans):
-        steps[start] += 1
-        steps[end] -= 1
-    edges: list[int] = []
-    depth = 0
-    for place in sorted(steps):
-        depth += steps[place]
-        if (2 * depth >= len(marked)) != len(edges) % 2:
-            edges.append(place)
-    return [edges[place : place + 2] for place in range(0, len(edges), 2)]
+def _fetch(query: QuerySet[Any], columns: dict[str, pa.DataType]) -> pa.Table:
+    """A batch at a time, so that no more than one is ever held as Python objects."""
+    schema = pa.schema({name.removeprefix("comment__"): type for name, type in columns.items()})
+    batches = []
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(*query.values_list(*columns).query.sql_with_params())
+        while batch := cursor.fetchmany(BATCH):
+            batches.append(pa.RecordBatch.from_struct_array(pa.array(batch, pa.struct(schema))))
+    return pa.Table.from_batches(batches, schema)

@@ -17,8 +17,8 @@ from releases.models import Permission
 HASHED = "hash:"
 RESTRICTED = [key for key, platform in PLATFORMS.items() if not platform.shares_text]
 _HASH = re.compile(rf"{HASHED}[0-9a-f]{{32}}")
-# Made by machines, though a stretch of one can look like a phone number.
-_RANDOM_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24,}", re.IGNORECASE)
+# Too long for a phone number or a CPF, though a stretch of one can look like those.
+_LONG_ID = re.compile(r"[0-9a-f]{15,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _SERIAL_ID = re.compile(r"[0-9_]+")
 
 
@@ -27,7 +27,7 @@ def public_id(platform: str, external_id: str | None) -> str | None:
     if external_id is None or _HASH.fullmatch(external_id):
         return external_id
     harmless = not PLATFORMS[platform].id_names_author and (
-        _RANDOM_ID.fullmatch(external_id)
+        _LONG_ID.fullmatch(external_id)
         or (platform in RESTRICTED and _SERIAL_ID.fullmatch(external_id))
         or (scrub(external_id) == external_id and "://" not in external_id)
     )

@@ -1,6 +1,6 @@
 """The private half of a release: every text, whether or not it may be shared."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
@@ -14,15 +14,15 @@ from releases.models import Release
 
 BATCH = 10_000
 # Named as Parquet names them, so that a table read back gives the same bytes when written again.
-_KINDS = pa.list_(pa.field("element", pa.string()))
-_SPANS = pa.list_(pa.field("element", pa.list_(pa.field("element", pa.int32()))))
+KINDS = pa.list_(pa.field("element", pa.string()))
+SPANS = pa.list_(pa.field("element", pa.list_(pa.field("element", pa.int32()))))
 VOTES = pa.schema(
     {
         "item_id": pa.int64(),
         "volunteer": pa.string(),
         "label": pa.string(),
-        "kinds": _KINDS,
-        "spans": _SPANS,
+        "kinds": KINDS,
+        "spans": SPANS,
         "guideline_version": pa.int32(),
     }
 )
@@ -45,8 +45,8 @@ def item_schema(labels: Sequence[str]) -> pa.Schema:
             "decided_by": pa.string(),
             "confidence": pa.float64(),
             **dict.fromkeys(count_columns(labels), pa.int32()),
-            "kinds": _KINDS,
-            "spans": _SPANS,
+            "kinds": KINDS,
+            "spans": SPANS,
             "source": pa.string(),
             "platform": pa.string(),
             "external_id": pa.string(),
@@ -55,7 +55,7 @@ def item_schema(labels: Sequence[str]) -> pa.Schema:
             "shareable": pa.bool_(),
             "comment_id": pa.int64(),
             "one_network": pa.bool_(),
-            "posted_at": pa.timestamp("s", "UTC"),
+            "posted_at": pa.timestamp("us", "UTC"),
         }
     )
 
@@ -91,6 +91,13 @@ class Snapshot:
 
 def among(column: pa.ChunkedArray, values: Collection[Any]) -> pa.ChunkedArray:
     return pc.is_in(column, pa.array(values, column.type))
+
+
+def converted(column: Any, convert: Callable[[Any], Any], type: pa.DataType) -> Any:
+    """A function of each of a column's values, called once for each distinct one."""
+    distinct = column.unique()
+    results = pa.array(list(map(convert, distinct.to_pylist())), type)
+    return results.take(pc.index_in(column, distinct))
 
 
 def read_part(folder: str, part: str, columns: Sequence[str] | None = None) -> pa.Table:

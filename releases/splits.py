@@ -1,9 +1,9 @@
 """Dividing labelled texts so that no near-duplicate is on both sides. Free of Django."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import chain
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -74,13 +74,16 @@ def _comes_closer(labels: Sequence[Hashable], wanted: Mapping[Any, float]) -> bo
     return sum(count * (2 * wanted[label] - count) for label, count in counts.items()) > 0
 
 
-def _near_copies(texts: Sequence[str], rows: Sequence[int]) -> list[list[int]]:
+def _near_copies(texts: Sequence[str], rows: Sequence[int]) -> Iterator[list[int]]:
     """Clusters of rows whose texts are loosely equal or one word apart, shuffled by their texts."""
-    equal = defaultdict(list)
-    for row in rows:
-        equal[loose(texts[row])].append(row)
-    keys = sorted(equal, key=number_for)
-    parents = list(range(len(keys)))
+    numbers, marks, owners = array("q"), [], []
+    for start in range(0, len(rows), 10_000):
+        keys = [loose(texts[row]) for row in rows[start : start + 10_000]]
+        numbers.extend(map(number_for, keys))
+        own, places = _marks(keys)
+        marks.append(own)
+        owners.append(places + start)
+    parents = list(range(len(rows)))
 
     def root(place: int) -> int:
         while parents[place] != place:
@@ -88,34 +91,43 @@ def _near_copies(texts: Sequence[str], rows: Sequence[int]) -> list[list[int]]:
             place = parents[place]
         return place
 
-    for first, second in _one_word_apart(keys):
-        low, high = sorted((root(first), root(second)))
-        parents[high] = low
-    clusters = [equal[key] for key in keys]
-    for place, parent in enumerate(parents):
-        if parent != place:
-            clusters[root(place)] += clusters[place]
-    return [cluster for place, cluster in enumerate(clusters) if parents[place] == place]
+    for first, second in _sharing_a_mark(marks, owners):
+        parents[root(first)] = root(second)
+    clusters = defaultdict(list)
+    for place in np.argsort(numbers).tolist():
+        clusters[root(place)].append(place)
+    # By the low bits of each one's least number: by the number, large clusters would come first.
+    for cluster in sorted(clusters.values(), key=lambda places: numbers[places[0]] % 2**32):
+        yield [rows[place] for place in cluster]
 
 
-def _one_word_apart(keys: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Pairs of long texts that hold the same words, but for one added, dropped or replaced.
+def _marks(keys: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Numbers that near-duplicates have in common, and the place of the text that has each.
 
-    A text's mark is the sum of its words' hashes. It is filed under that, and under the sum less
-    each word, so such pairs meet under one mark without all pairs being compared.
+    A short text's is its hash. A long one has the sum of its words' hashes, and that sum less each
+    word, so it meets the texts with one word added, dropped or replaced, in any order.
     """
-    sizes = np.array([key.count(" ") + 1 for key in keys], dtype=np.int32)
-    long = np.flatnonzero(sizes >= SHARED_WORDS).astype(np.int32)
-    sizes, hashed = sizes[long], cache(number_for)
-    words = chain.from_iterable(keys[place].split(" ") for place in long.tolist())
-    hashes = np.fromiter(map(hashed, words), dtype=np.uint64, count=sizes.sum())
-    whole = np.add.reduceat(hashes, sizes.cumsum() - sizes)
+    places = np.arange(len(keys), dtype=np.int32)
+    sizes = np.array([key.count(" ") + 1 for key in keys])
+    hashes = np.fromiter(map(hash, " ".join(keys).split(" ")), np.int64, sizes.sum())
+    sums = np.add.reduceat(hashes, sizes.cumsum() - sizes)
+    whole = np.where(sizes >= SHARED_WORDS, sums, list(map(hash, keys)))
     can_spare = np.repeat(sizes > SHARED_WORDS, sizes)
-    marks = np.concatenate([whole, (np.repeat(whole, sizes) - hashes)[can_spare]])
-    order = marks.argsort()
-    marks, owners = marks[order], np.concatenate([long, np.repeat(long, sizes)[can_spare]])[order]
-    met = np.flatnonzero((marks[1:] == marks[:-1]) & (owners[1:] != owners[:-1]))
-    return zip(owners[met].tolist(), owners[met + 1].tolist(), strict=True)
+    return (
+        np.concatenate([whole, (np.repeat(sums, sizes) - hashes)[can_spare]]),
+        np.concatenate([places, np.repeat(places, sizes)[can_spare]]),
+    )
+
+
+def _sharing_a_mark(marks: list[np.ndarray], owners: list[np.ndarray]) -> Iterator[tuple[int, int]]:
+    # An eighth at a time, since sorting takes several times their memory.
+    for eighth in range(8 if marks else 0):
+        chosen = [part & 7 == eighth for part in marks]
+        own, places = (np.concatenate([*map(getitem, each, chosen)]) for each in (marks, owners))
+        order = own.argsort()
+        own, places = own[order], places[order]
+        met = np.flatnonzero((own[1:] == own[:-1]) & (places[1:] != places[:-1]))
+        yield from zip(places[met].tolist(), places[met + 1].tolist(), strict=True)
 
 
 def hold_out(

@@ -2,19 +2,20 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from releases import card
 from releases.export import croissant
-from releases.export.formats import write_csv, write_json_lines
+from releases.export.formats import write_csv, write_json_lines, write_parquet
 from releases.folders import new_file
 from releases.models import Release
 from releases.snapshot import Snapshot, count_columns
@@ -62,41 +63,38 @@ def _public_tables(release: Release, snapshot: Snapshot) -> dict[str, pa.Table]:
 
 
 def _write_tables(files: "_Files", tables: dict[str, pa.Table]) -> None:
-    items = tables["items"]
+    writers: dict[str, Callable[[IO[bytes]], None]] = {}
     for name, table in tables.items():
-        with files.open(f"{name}.jsonl") as file:
-            write_json_lines(table, file)
+        writers[f"{name}.jsonl"] = partial(write_json_lines, table)
         if name in ("items", "undecided", "votes"):
-            with files.open(f"{name}.csv") as file:
-                write_csv(table, file)
-            files.add_parquet(name, table)
+            writers[f"{name}.csv"] = partial(write_csv, table)
+            writers[f"{name}.parquet"] = partial(write_parquet, table)
+    items = tables["items"]
     for split in (TRAIN, VALIDATION, TEST):
         if len(part := items.filter(pc.equal(items["split"], split))):
-            files.add_parquet(split, part)
+            writers[f"{split}.parquet"] = partial(write_parquet, part)
+    # Arrow and zlib let go of the interpreter, so files are written while earlier ones are packed.
+    with ExitStack() as stack, ThreadPoolExecutor(2) as pool:
+        opened = {name: stack.enter_context(files.open(name)) for name in writers}
+        written = {name: pool.submit(write, opened[name]) for name, write in writers.items()}
+        for name, file in opened.items():
+            written[name].result()
+            files.pack(name, file)
 
 
 class _Files:
     def __init__(self, folder: str, archive: ZipFile, prefix: str) -> None:
-        self._folder, self._archive, self._prefix = folder, archive, prefix
+        self.open = partial(new_file, folder)
+        self._archive, self._prefix = archive, prefix
         self.listed: list[dict[str, Any]] = []
-
-    @contextmanager
-    def open(self, name: str) -> Iterator[IO[bytes]]:
-        with new_file(self._folder, name) as file:
-            yield file
-            self.listed.append(_entry(name, file))
-            self._pack(name, file)
 
     def add(self, name: str, content: bytes) -> None:
         with self.open(name) as file:
             file.write(content)
+            self.pack(name, file)
 
-    def add_parquet(self, name: str, table: pa.Table) -> None:
-        # In one piece, or the bytes would depend on the batches that the table was read in.
-        with self.open(f"{name}.parquet") as file:
-            pq.write_table(table.combine_chunks(), file, row_group_size=50_000)
-
-    def _pack(self, name: str, file: IO[bytes]) -> None:
+    def pack(self, name: str, file: IO[bytes]) -> None:
+        self.listed.append(_entry(name, file))
         # Its date is a constant, unlike that of a member made from a name.
         member = ZipInfo(f"{self._prefix}/{name}")
         member.file_size, member.external_attr = self.listed[-1]["size"], 0o644 << 16

@@ -1,29 +1,57 @@
-"""A table as JSON Lines, with the exact text, or as CSV for Brazilian Excel."""
+"""A table as Parquet or JSON Lines, with the exact text, or as CSV for Brazilian Excel."""
 
 from codecs import BOM_UTF8
+from collections.abc import Callable
+from itertools import chain
 from typing import IO
 
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from pyarrow import csv
 
-from releases.snapshot import BATCH
+from releases.snapshot import BATCH, converted
 
+ROW_GROUP = 50_000
 # Excel spills a cell of over 32,767 UTF-16 units into the next row. An emoji takes two.
 LONGEST_CELL = 16_000
 # Valid inside a JSON string, but readers that split on any line break would cut the row there.
-_LINE_BREAKS = {each.encode(): b"\\u%04x" % ord(each) for each in "\x85\u2028\u2029"}
+_LINE_BREAKS = "\x85\u2028\u2029"
+
+
+def write_parquet(table: pa.Table, file: IO[bytes]) -> None:
+    with pq.ParquetWriter(file, table.schema) as writer:
+        for start in range(0, len(table), ROW_GROUP):
+            # In one piece, or the bytes would depend on the batches that the table was read in.
+            writer.write_table(table.slice(start, ROW_GROUP).combine_chunks())
 
 
 def write_json_lines(table: pa.Table, file: IO[bytes]) -> None:
+    """Joins the lines column by column, which is several times quicker than dumping each row."""
+    names = [orjson.dumps(name).decode() for name in table.column_names]
+    keys = [f"{',' if place else '{'}{name}:" for place, name in enumerate(names)]
     for batch in table.to_batches(BATCH):
-        lines = bytearray()
-        for row in batch.to_pylist():
-            lines += orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
-        for character, escaped in _LINE_BREAKS.items():
-            lines = lines.replace(character, escaped)
-        file.write(lines)
+        pieces = chain.from_iterable(zip(keys, map(_json, batch.columns), strict=True))
+        lines = pc.binary_join_element_wise(*pieces, "}\n", "")
+        file.write(b"".join(lines.cast(pa.binary()).to_pylist()))
+
+
+def _json(column: pa.Array) -> pa.Array:
+    if pa.types.is_list(column.type):
+        return pc.binary_join_element_wise("[", _joined(column, _json, ","), "]", "")
+    if pa.types.is_integer(column.type):
+        return column.cast(pa.string()).fill_null("null")
+    dumped = converted(column, orjson.dumps, pa.string())
+    if pc.any(pc.match_substring_regex(dumped, f"[{_LINE_BREAKS}]")).as_py():
+        for character in _LINE_BREAKS:
+            dumped = pc.replace_substring(dumped, character, f"\\u{ord(character):04x}")
+    return dumped
+
+
+def _joined(lists: pa.Array, as_text: Callable[[pa.Array], pa.Array], separator: str) -> pa.Array:
+    offsets = pc.subtract(lists.offsets, lists.offsets[0])
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, as_text(lists.flatten())), separator)
 
 
 def write_csv(table: pa.Table, file: IO[bytes]) -> None:
@@ -41,11 +69,11 @@ def write_csv(table: pa.Table, file: IO[bytes]) -> None:
 
 def _cells(column: pa.Array) -> pa.Array:
     if pa.types.is_list(column.type):
-        if pa.types.is_list(column.type.value_type):
-            # "10..15": Excel would read "10-15" as a date and "10:15" as a time.
-            pairs = column.cast(pa.list_(pa.list_(pa.string())))
-            column = pa.ListArray.from_arrays(pairs.offsets, pc.binary_join(pairs.values, ".."))
-        return pc.binary_join(column, " ")
+        # A span is "10..15": Excel would read "10-15" as a date and "10:15" as a time.
+        is_span = pa.types.is_integer(column.type.value_type)
+        return _joined(
+            column, lambda part: _cells(part).cast(pa.string()), ".." if is_span else " "
+        )
     if pa.types.is_floating(column.type):
         return pc.replace_substring(column.cast(pa.string()), ".", ",")
     if pa.types.is_string(column.type):

@@ -11,7 +11,8 @@ from annotation.models import Campaign, Item, Reason, Volunteer
 from annotation.schemes import PRESETS
 from annotation.voting.desk import desk_of
 from corpus.records import Record
-from releases import reading
+from releases import reading, tallies
+from releases.export import formats
 from releases.freezing import freeze
 from releases.models import Release
 from tests.releases.frozen import CLEAN, add, content, published, voted_campaign
@@ -99,10 +100,12 @@ def test_a_damaged_release_is_refused_before_anything_is_stored(tmp_path):
 
 
 def test_rebuilding_gives_the_same_bytes_whatever_has_happened_since(settings, monkeypatch):
-    monkeypatch.setattr(reading, "BATCH", 7)  # as a large campaign is read: in many pieces
+    for module in (reading, tallies, formats):
+        monkeypatch.setattr(module, "BATCH", 7)  # as a large campaign is handled: in many pieces
     campaign = varied_campaign()
     first = published(campaign)
     before = {file["name"]: content(first, file["name"]) for file in first.files}
+    monkeypatch.undo()
     add(campaign, [("depois", ["hate"] * 3)])
     Campaign.objects.update(title="Outro nome")
     freeze(campaign.pk)

@@ -1,9 +1,10 @@
 import csv
 import hashlib
 import io
+import json
 import threading
 import time
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import krippendorff
 import pytest
@@ -12,8 +13,8 @@ from django.db.models import F
 
 from annotation.bulk import PastVote
 from annotation.campaigns import create_campaign
-from annotation.models import Ballot, Item, Reason, Standing
-from annotation.voting.desk import desk_of
+from annotation.models import Ballot, Item, Reason, Standing, Volunteer
+from annotation.voting.desk import desk_of, parse_reliability
 from corpus.records import Record
 from mutirao.errors import Conflict
 from mutirao.jobs.models import Job
@@ -146,6 +147,29 @@ def test_the_figures_are_computed():
     assert f"all voted comments | {expected:.3f} |" in card
 
 
+def test_confidence_is_the_campaigns_own_rule():
+    answers = [CLEAN, [*ABUSIVE, "clean"], ["unsure", "abusive", *CLEAN]]
+    campaign = voted_campaign([(f"texto {n}", own) for n, own in enumerate(answers)])
+    for n, volunteer in enumerate(campaign.volunteers.all()[:3]):
+        weights = {"abusive": [-0.1 * n, -1.0], "clean": [-0.7 - n, -0.3]}
+        Volunteer.objects.filter(pk=volunteer.pk).update(reliability=json.dumps(weights))
+    with desk_of(campaign.pk) as desk:
+        desk.change_campaign(calibration={"log_prior": [-0.2, -1.7]})
+    for row in lines(freeze(campaign.pk)):
+        cast = Ballot.objects.filter(item=row["id"]).values_list("label", "volunteer__reliability")
+        votes = [(answer, parse_reliability(stored)) for answer, stored in cast]
+        assert row["confidence"] == round(desk.campaign.rule.confidence(votes, row["label"]), 4)
+
+
+def test_a_campaign_labelled_by_an_admin_alone_and_dates():
+    posted = datetime(2018, 5, 12, 23, 30, tzinfo=UTC)
+    campaign = voted_campaign([(Record("sem votos", posted_at=posted), [])])
+    change_items(campaign, [Item.objects.get().pk], ruling="clean")
+    release = freeze(campaign.pk)
+    assert (len(lines(release)), lines(release, "votes"), release.figures["alpha"]) == (1, [], None)
+    assert "posted from 2018-05-12 to 2018-05-12" in content(release, "README.md").decode()
+
+
 def test_checksums_cover_every_file():
     release = freeze(voted_campaign().pk)
     sums = dict(line.split()[::-1] for line in content(release, "SHA256SUMS").decode().splitlines())
@@ -261,20 +285,20 @@ def test_files_of_a_deleted_campaign_are_swept(settings, monkeypatch):
 @pytest.mark.django_db(transaction=True)
 def test_voting_goes_on_during_a_release_which_does_not_see_it(monkeypatch):
     campaign = voted_campaign([("pronto", CLEAN), ("quase", ["clean", "clean"])], is_public=True)
-    person, merged = Person(campaign), reading._items_with_ballots
+    person, read_votes = Person(campaign), reading._read_votes
 
     def vote():
         person.vote_next("clean")
         connection.close()
 
-    def vote_meanwhile(campaign):
+    def vote_meanwhile(*arguments):
         voter = threading.Thread(target=vote)
         voter.start()
         voter.join(20)
         assert not voter.is_alive()
-        return merged(campaign)
+        return read_votes(*arguments)
 
-    monkeypatch.setattr(reading, "_items_with_ballots", vote_meanwhile)
+    monkeypatch.setattr(reading, "_read_votes", vote_meanwhile)
     release = freeze(campaign.pk)
     assert Ballot.objects.live().count() == 6
     assert (release.figures["items"], release.figures["votes"]) == (1, 5)

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from tests.browsing import DESKTOP, become_first_admin, inspect
 from tests.installations import PASSWORD
+from tests.releases.frozen import readable
 
 pytestmark = pytest.mark.one_engine
 
@@ -138,6 +139,8 @@ def test_from_the_admins_draft_to_the_researchers_notebook_and_an_erasure(
     admin.get_by_role("link", name="See the result").click()
     expect(admin.get_by_text("pesquisa")).to_be_visible()
     inspect(admin, "erasure")
+    stored = [*installation.home.glob("*.sqlite3*"), *installation.home.glob("files/*/*/*")]
+    assert not any("dia 🚀".encode() in readable(p.name, p.read_bytes()) for p in stored)
     page.goto(site.url + dataset)
     expect(page.locator(".notice.error a")).to_have_attribute("href", "/datasets/teste/v1.1/")
     inspect(page, "dataset-withdrawn")

@@ -1,0 +1,151 @@
+"""Time releases made by a running worker, from the request to the finished job.
+
+    python benchmarks/release_speed.py [--items 10000] [--potato ENVIRONMENT] [--postgres URL]
+
+Each item has three votes and a made-up text of about 20 words. `--potato` is a Python environment
+with potato-annotation and gunicorn: Potato then gets as many votes on the same texts, and exports
+them in turn with each release. With `--keep FOLDER`, a second run does not fill them again.
+"""
+
+import argparse
+import random
+import sys
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import accumulate, islice, product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+import requests
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from benchmarks import release_potato
+from tests.installations import Installation
+
+SYLLABLES = [a + b for a, b in product("bcçdfglmnprstv", "aeioã")]
+ITEM_COLUMNS = (
+    "id text_key comment_id label campaign_id reason state votes topics free_places turn doubtful "
+    "ruling aside gold_label"
+)
+BALLOT_COLUMNS = (
+    "item_id volunteer_id label kinds spans campaign_id state voted_at guideline_version network"
+)
+KEY = """
+from mutirao.accounts import actions, models
+admin = models.User.objects.get_or_create(username="admin", role="admin")[0]
+print(actions.create_key(admin, "benchmark"))
+"""
+
+
+def texts(count: int) -> Iterator[str]:
+    chance = random.Random(0)
+    words = ["".join(chance.choices(SYLLABLES, k=chance.randint(1, 4))) for _ in range(100_000)]
+    zipf = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    for _ in range(count):
+        length = 4 + int(chance.expovariate(1 / 16))
+        yield " ".join(chance.choices(words, cum_weights=zipf, k=length)).capitalize() + "."
+
+
+def fill(count: int) -> None:
+    """Runs inside the installation, and writes the votes' rows directly, which is quicker."""
+    from django.db import transaction
+
+    from annotation.campaigns import create_campaign
+    from annotation.models import Ledger, Review, Volunteer
+    from corpus import storing
+    from corpus.records import Record
+    from mutirao.sql import insert_new
+
+    campaign, source = create_campaign("benchmark"), storing.source_named("g1")
+    records = (Record(text, str(10**18 + n), "g1", "") for n, text in enumerate(texts(count)))
+    while batch := list(islice(records, 5000)):
+        storing.store(source, storing.prepare(source, batch))
+    crowd = [Volunteer(campaign=campaign) for _ in range(count // 60 + 3)]
+    people, chance = [each.pk for each in Volunteer.objects.bulk_create(crowd)], random.Random(0)
+    comments = dict(source.comments.values_list("text_key", "pk"))
+    items = sorted((10**13 + key % 10**14, key, pk) for key, pk in comments.items())
+    answers = [("abusive", "politics", "[[0,4]]"), ("clean", "", ""), ("clean", "", "")]
+    item_rows = [
+        (
+            *item,
+            answers[item[0] % 3][0],
+            campaign.pk,
+            "random",
+            "decided",
+            3,
+            0,
+            0,
+            0,
+            False,
+            "",
+            "",
+            "",
+        )
+        for item in items
+    ]
+    ballot_rows = [
+        (pk, person, *answers[pk % 3], campaign.pk, "voted", time.time(), 1, f"{person:016x}")
+        for pk, *_ in items
+        for person in chance.sample(people, 3)
+    ]
+    with transaction.atomic():
+        insert_new("annotation_item", ITEM_COLUMNS.split(), item_rows, returning="id")
+        insert_new("annotation_ballot", BALLOT_COLUMNS.split(), ballot_rows, returning="id")
+    Ledger.objects.update(votes=len(ballot_rows), decided=len(items))
+    Review.objects.update(clock=0)  # so that no review runs beside the release
+
+
+def release(api: requests.Session, url: str, worker: psutil.Process) -> str:
+    started, used, peak = time.time(), sum(worker.cpu_times()[:2]), 0
+    job = api.post(f"{url}/api/v1/campaigns/benchmark/releases/").json()
+    while job["status"] in ("waiting", "running"):
+        for _ in range(10):
+            time.sleep(0.05)
+            peak = max(peak, worker.memory_info().rss)
+        job = api.get(f"{url}/api/v1/jobs/{job['id']}/").json()
+    assert job["status"] == "done", job["error"]
+    seconds = datetime.fromisoformat(job["finished_at"]).timestamp() - started
+    cpu = sum(worker.cpu_times()[:2]) - used
+    figures = api.get(f"{url}/api/v1/releases/benchmark/v{job['result']['version']}/").json()
+    size = "{items:,} items, {votes:,} votes".format(**figures["figures"])
+    return f"{size}: {seconds:.2f} s ({cpu:.2f} of CPU), {peak / 1e6:.0f} MB"
+
+
+def main(folder: Path, options: argparse.Namespace) -> None:
+    project, potato = folder / "potato", options.potato and options.potato.resolve()
+    if potato and not project.exists():
+        release_potato.fill(potato, project, list(texts(options.items)))
+    is_new = options.postgres or not (folder / "home").exists()
+    installation = Installation(folder / "home", options.postgres)
+    if is_new:
+        installation.python(
+            "from mutirao.installation import prepare; prepare()\n"
+            f"from benchmarks.release_speed import fill; fill({options.items})"
+        )
+    if not options.rounds:
+        return
+    with installation.up() as site, requests.Session() as api:
+        api.trust_env = False
+        api.headers["Authorization"] = f"Bearer {installation.python(KEY)}"
+        services = psutil.Process(site.process.pid).children()
+        worker = next(each for each in services if "--queues=default" in each.cmdline())
+        while worker.cpu_percent(2) > 3:
+            pass  # it is still starting, or doing its first routine jobs
+        for _ in range(options.rounds):
+            ours = release(api, site.url, worker)
+            print(ours, release_potato.export(potato, project) if potato else "", sep="; ")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--items", type=int, default=10_000)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--potato", type=Path)
+    parser.add_argument("--postgres", help="the URL of a server on which to create a database")
+    parser.add_argument("--keep", type=Path)
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        main((arguments.keep or Path(scratch)).resolve(), arguments)
