@@ -120,6 +120,7 @@ LANGUAGE_CODE = "pt-br"
 LANGUAGES = [("pt-br", "Português"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = sorted(path for path in (ASSETS / "locale").iterdir() if path.is_dir())
+FORMAT_MODULE_PATH = "mutirao.formats"
 TIME_ZONE = os.environ.get("MUTIRAO_TIME_ZONE", "America/Sao_Paulo")
 
 STATIC_URL = "/static/"

@@ -41,6 +41,7 @@ class Service:
         self.process = subprocess.Popen(
             [sys.executable, "-m", *self.arguments],
             stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # only Celery's farewells; logs go to standard error
             pass_fds=self.sockets,
             # These programs import from their working folder, and the user's may hold anything.
             cwd=Path(__file__).parent.parent,

@@ -1,43 +1,31 @@
 """Every address of the site. The only module of this package that knows the apps."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from django.urls import include, path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView
 
+import annotation.console
+import collectors.console
+import corpus.console
+import releases.console
+import training.console
 from annotation.pages.joining import home
-from mutirao import console
 from mutirao.access import for_anyone
+from mutirao.console import overview
 
-APPS = [
-    "mutirao.accounts",
-    "mutirao.jobs",
-    "annotation",
-    "corpus",
-    "collectors",
-    "releases",
-    "training",
-]
-
-
-def _modules(name: str) -> list[str]:
-    return [f"{app}.{name}" for app in APPS if find_spec(f"{app}.{name}")]
-
+# Votes come first: patterns are tried in order.
+API = ["annotation", "collectors", "releases", "training", "mutirao.jobs"]
+PAGES = [*API, "corpus", "mutirao.accounts"]
+# The first of these with something to do supplies the console's "what to do next".
+PANELS = [annotation, corpus, collectors, releases, training]
 
 urlpatterns = [
-    *[path("api/v1/", include(module)) for module in _modules("api_urls")],
+    *(path("api/v1/", include(f"{app}.api_urls")) for app in API),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
-    *[path("", include(module)) for module in _modules("urls")],
+    *(path("", include(f"{app}.urls")) for app in PAGES),
     path("", home, name="home"),
     path("language/", for_anyone(set_language), name="set_language"),
-    path(
-        "console/",
-        console.overview,
-        {"makers": [import_module(module).panel for module in _modules("console")]},
-        name="console",
-    ),
+    path("console/", overview, {"makers": [app.console.panel for app in PANELS]}, name="console"),
 ]
 
 handler400 = "mutirao.pages.bad_request"

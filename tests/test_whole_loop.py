@@ -25,7 +25,7 @@ def release_and_train(page, prefix):
     press(page, "See the result", "link")
     inspect(page, f"{prefix}-release")
     press(page, "Train a model", "link")
-    page.check("[value=linear]")
+    page.select_option("[name=kind]", "linear")
     press(page, "Start training")
     expect(page.get_by_role("heading", name="Confusion matrix")).to_be_visible(timeout=180_000)
     for words in ("Precision", "Recall", "F1"):

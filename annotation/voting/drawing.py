@@ -18,6 +18,8 @@ from annotation.voting.desk import Desk
 from mutirao.sql import Statement, insert_new
 
 DRAW = 64
+# Smaller, so that a new model's choices are not kept waiting behind an old one's.
+GUIDED_DRAW = 20
 STRATA_PER_HALF = 8
 EVERYTHING = 100
 ID_RANGE = (10**10, 10**11)
@@ -52,12 +54,12 @@ def draw(desk: Desk) -> bool:
     """Put more items in the unvoted queue. False if the sources have no more."""
     desk.sql.flush()
     campaign = desk.campaign
-    picks = _suggested(desk, DRAW - round(DRAW * campaign.random_share / 100))
-    if picks:
-        picks += _sample(desk, round(DRAW * campaign.random_share / 100), campaign.random_share)
+    at_random = ceil(GUIDED_DRAW * campaign.random_share / 100)
+    if picks := _suggested(desk, GUIDED_DRAW - at_random):
+        picks += _sample(desk, at_random, campaign.random_share)
         random.Random(desk.clock).shuffle(picks)
     else:
-        picks = _sample(desk, DRAW, EVERYTHING)
+        picks = _sample(desk, GUIDED_DRAW if campaign.guided else DRAW, EVERYTHING)
     add_items(desk, picks)
     return bool(picks)
 

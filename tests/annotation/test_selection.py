@@ -85,9 +85,9 @@ def test_a_model_chooses_only_outside_the_random_share():
     scores = {pk: int(text.split()[1]) / 400 for pk, text in offered.items()}
     guidance.suggest(campaign, dict(sorted(scores.items(), key=lambda pair: -pair[1])[:200]))
     person = Person(campaign)
-    first = {card.id for card in person.resume(64)}
+    first = {card.id for card in person.resume(60)}
     reasons = Counter(campaign.items.filter(pk__in=first).values_list("reason", flat=True))
-    assert reasons[Reason.RANDOM] == 16 and reasons[Reason.UNCERTAIN] == 9
+    assert reasons[Reason.RANDOM] == 15 and reasons[Reason.UNCERTAIN] == 9
     top = campaign.items.filter(pk__in=first, reason=Reason.LIKELY_ABUSIVE)
     assert min(scores[item.comment_id] for item in top) > 0.8
 
