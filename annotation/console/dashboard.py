@@ -37,7 +37,6 @@ def current_review(campaign: Campaign) -> Review:
 def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     review = current_review(campaign)
     ledger, figures = campaign.ledger, review.figures
-    names = list(campaign.label_names.values())
     by_source = figures.get("by_source", {})
     sources = Source.objects.filter(pk__in=by_source)
     lexicon = {"True": _("With an expression"), "False": _("Without one")}
@@ -57,14 +56,20 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "comments": sum(source.comment_count for source in campaign.feeding_sources()),
         "states": bar_chart(states),
         "timeline": _timeline(figures.get("votes_by_day", {}), figures.get("labels_by_day", {})),
-        "by_source": bar_chart({s.name: by_source[str(s.pk)] for s in sources}, names, shares=True),
-        "by_lexicon": bar_chart(
-            {lexicon[hit]: counts for hit, counts in figures.get("by_lexicon", {}).items()},
-            names,
-            shares=True,
+        "by_source": _balance(campaign, {s.name: by_source[str(s.pk)] for s in sources}),
+        "by_lexicon": _balance(
+            campaign, {lexicon[hit]: row for hit, row in figures.get("by_lexicon", {}).items()}
         ),
     }
     return render(request, "annotation/console/dashboard.html", context)
+
+
+def _balance(campaign: Campaign, counts: dict[str, list[int]]) -> dict[str, Any]:
+    """Harmless labels go first, so that they get the green and hate gets the red."""
+    labels, names = campaign.scheme["labels"], list(campaign.label_names.values())
+    order = sorted(range(len(labels)), key=lambda place: labels[place]["means"])
+    rows = {name: [row[place] for place in order] for name, row in counts.items()}
+    return bar_chart(rows, [names[place] for place in order], shares=True)
 
 
 def _timeline(votes: dict[str, int], labels: dict[str, int]) -> dict[str, Any] | None:
