@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, Max
 
-from corpus.matching import Matcher, parts_of
+from corpus.matching import Matcher, matcher_for, parts_of
 from corpus.models import Comment, Expression, Source
 from corpus.text import clean, fold
 from mutirao.errors import Conflict, UserError
@@ -16,7 +16,7 @@ BATCH = 5000
 
 
 def current_matcher() -> Matcher:
-    return Matcher(Expression.objects.values_list("text", "kind"))
+    return matcher_for(tuple(Expression.objects.values_list("text", "kind")))
 
 
 @transaction.atomic

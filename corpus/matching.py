@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from corpus.text import WORD, fold
 
@@ -59,3 +60,9 @@ class Matcher:
             for parts, kind in self._by_anchor[anchor]
             if all(part in text for part in parts)
         }
+
+
+@lru_cache(maxsize=4)
+def matcher_for(expressions: tuple[tuple[str, str], ...]) -> Matcher:
+    """Building one costs as much as matching a page of comments."""
+    return Matcher(expressions)

@@ -182,16 +182,21 @@ def _known_ids(comments: list[NewComment]) -> dict[tuple[str, str | None], int]:
     for comment in comments:
         if comment.external_id is not None:
             ids[comment.namespace].append(comment.external_id)
-    return {
-        (namespace, external_id): digest
-        for namespace, wanted in ids.items()
-        for external_id, digest in Comment.objects.filter(
-            namespace=namespace, external_id__in=wanted
-        ).values_list("external_id", "digest")
-    }
+    known = {}
+    with connection.cursor() as cursor:  # the ORM would take longer than the database
+        for namespace, wanted in ids.items():
+            cursor.execute(
+                "SELECT external_id, digest FROM corpus_comment WHERE namespace = %s "
+                f"AND external_id IN ({','.join(['%s'] * len(wanted))})",
+                [namespace, *wanted],
+            )
+            known |= {(namespace, found): digest for found, digest in cursor.fetchall()}
+    return known
 
 
 def _known_digests(source: Source, text_keys: list[int]) -> set[int]:
+    if not text_keys:
+        return set()
     # Naming both values of lexicon_hit lets the database use the index past that column.
     same_text = source.comments.filter(lexicon_hit__in=[True, False], text_key__in=text_keys)
     return set(same_text.values_list("digest", flat=True))
