@@ -15,6 +15,7 @@ from contextlib import ExitStack
 from datetime import timedelta
 from functools import cache
 from itertools import accumulate, product
+from pathlib import Path
 from typing import Any
 
 from tests import services
@@ -54,11 +55,15 @@ def measure(kind: str, postgres_url: str | None) -> str:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        usage = os.wait4(process.pid, 0)[2]
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         seconds = time.perf_counter() - began
+        # Linux counts the time that it was ready to run while other programs had the cores.
+        queued = int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[1]) / 1e9
+        usage = os.wait4(process.pid, 0)[2]
         added = json.loads(process.communicate()[0])["added"]
     return (
         f"{kind:<10} {added:,} comments, {size} a page: {added / seconds:,.0f} a second, "
+        f"{added / (seconds - queued):,.0f} without waiting for a core, "
         f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB"
     )
 
