@@ -5,9 +5,8 @@ a word list: it errs both ways, and the page that offers it says so.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 
-from corpus.matching import Matcher
+from corpus.matching import matcher_for
 from corpus.models import Expression, Kind
 from corpus.text import fold
 
@@ -30,6 +29,12 @@ _WORDS = {
     Kind.XENOPHOBIA: "nordestino nordestina nordeste imigrante refugiado estrangeiro venezuelano "
     "haitiano boliviano chinês chineses japonês árabe sotaque",
 }
+_ENTRIES = [
+    (word + plural, kind.value)
+    for kind, words in _WORDS.items()
+    for word in words.split()
+    for plural in ("", "s")
+]
 _BITS = {kind.value: 1 << place for place, kind in enumerate(Kind)}
 
 
@@ -43,18 +48,7 @@ def kinds_in(mask: int) -> list[str]:
 
 class TopicFinder:
     def __init__(self) -> None:
-        self._matcher = _matcher_for(tuple(Expression.objects.values_list("text", "kind")))
+        self._matcher = matcher_for((*Expression.objects.values_list("text", "kind"), *_ENTRIES))
 
     def mask(self, text: str) -> int:
         return mask_of(self._matcher.kinds_in(fold(text)))
-
-
-@lru_cache(maxsize=1)
-def _matcher_for(lexicon: tuple[tuple[str, str], ...]) -> Matcher:
-    words = [
-        (word + plural, kind.value)
-        for kind, listed in _WORDS.items()
-        for word in listed.split()
-        for plural in ("", "s")
-    ]
-    return Matcher([*lexicon, *words])

@@ -26,7 +26,7 @@ from tests import services
 from tests.annotation.remote import RemoteVolunteer
 from tests.installations import Installation, Site
 
-VOLUNTEERS, ROUNDS, VOTES_PER_ROUND = 16, 7, 50
+VOLUNTEERS, ROUNDS, VOTES_PER_ROUND = 16, 7, 30
 PAST_ITEMS, PAST_VOTES, VETERAN_VOTES = 200_000, 500_000, 10_000
 
 SIGN_IN = """
@@ -55,7 +55,9 @@ def write_comments(path: Path, count: int, *, votes: int = 0) -> Path:
         for row in range(votes or count):
             number = row * count // (votes or count)
             text = f"{texts[number % len(texts)]} {path.stem} {number}"
-            writer.writerow([number, text, row % 997, "abusive" if number % 4 == 0 else "clean"])
+            writer.writerow(
+                [f"{path.stem}{number}", text, row % 997, "abusive" if number % 4 == 0 else "clean"]
+            )
     return path
 
 
@@ -72,7 +74,9 @@ def set_up(stack: ExitStack, comments: int, postgres_url: str | None, *, used: b
     installation = Installation(folder / "home", postgres_url)
     installation.env["MUTIRAO_RATE_LIMITS"] = "off"
     installation.run("campaign", "create", "c", "--public")
-    name = f"{comments:,} comments" + (f", {PAST_VOTES:,} votes" if used else "")
+    name = f"{comments:,} comments" + (
+        f", plus {PAST_ITEMS:,} with {PAST_VOTES:,} votes" if used else ""
+    )
     path = write_comments(folder / "corpus.csv", comments)
     wall, cpu = timed(installation, "ingest", path, "--source", "s")
     print(f"{name}: ingest {comments / wall:,.0f} rows/s ({cpu:.1f} s of CPU)", flush=True)
@@ -149,12 +153,14 @@ def main() -> None:
         cases = [set_up(stack, size, url, used=False) for size in options.sizes]
         alone = []
         if not options.no_history:
-            cases.append(used := set_up(stack, max(options.sizes), url, used=True))
-            for name, head_start in (("newcomer", 0), ("veteran", VETERAN_VOTES)):
-                person = RemoteVolunteer(used.site.url, "c")
-                vote([person], head_start)
-                label = f"one {name} ({head_start:,} votes) in the last"
-                alone.append(Case(label, used.installation, used.site, [person]))
+            # Alone in a campaign, all of a volunteer's votes stay in the queue ahead of them.
+            largest = cases[-1]
+            for slug, head_start in (("newcomer", 0), ("veteran", VETERAN_VOTES)):
+                largest.installation.run("campaign", "create", slug, "--public")
+                vote([person := RemoteVolunteer(largest.site.url, slug)], head_start)
+                label = f"{largest.name}, one volunteer after {head_start:,} votes"
+                alone.append(Case(label, largest.installation, largest.site, [person]))
+            cases.append(set_up(stack, min(options.sizes), url, used=True))
         for _ in range(ROUNDS):
             for case in cases + alone:
                 measure(case)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 from django.utils import timezone
@@ -11,6 +11,7 @@ from django.utils import timezone
 _NUMERIC = re.compile(
     r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?:[ ,T]+(\d\d?)[:h](\d\d)(?::(\d\d))?)?"
 )
+_SPREADSHEET_DAYS = re.compile(r"[345]\d{4}(?:[.,]\d+)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 # The general parser takes milliseconds, which a column of non-dates must not pay per row.
 MAX_SLOW_FAILURES = 50
@@ -37,6 +38,9 @@ class DateReader:
     def _parse(self, text: str) -> datetime | None:
         if match := _EPOCH.fullmatch(text):
             return datetime.fromtimestamp(int(match[1]), UTC)
+        if _SPREADSHEET_DAYS.fullmatch(text):
+            seconds = round(float(text.replace(",", ".")) * 86400)
+            return datetime(1899, 12, 30) + timedelta(seconds=seconds)
         if match := _NUMERIC.fullmatch(text):
             day, month, year, hour, minute, second = (int(part or 0) for part in match.groups())
             if self.month_first:

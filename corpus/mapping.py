@@ -67,6 +67,8 @@ class TableRecords:
         record = Record(row.text(columns["text"]), platform=self._platform, place=row.place)
         if columns["id"]:
             record.external_id = row.text(columns["id"]).strip()
+            if record.external_id.endswith(".0") and record.external_id[:-2].isdecimal():
+                record.external_id = record.external_id[:-2]  # pandas, in a column with a gap
             if "+" in record.external_id and _ROUNDED_ID.fullmatch(record.external_id):
                 return row.place, UserError(
                     "A spreadsheet rounded the id to %(id)s. Save the column as text, or import "

@@ -9,6 +9,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "mutirao.settings"
     from django.core.management import execute_from_command_line
 
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     arguments = sys.argv[1:]
     if arguments in ([], ["-h"], ["--help"], ["help"]):
         print(_overview())

@@ -55,10 +55,11 @@ MIDDLEWARE = [
     "mutirao.middleware.PageMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "mutirao.access.AccessMiddleware",
+    # Last, because it reads the body: a stranger's upload is turned away unread.
+    "django.middleware.csrf.CsrfViewMiddleware",
 ]
 ROOT_URLCONF = "mutirao.urls"
 WSGI_APPLICATION = "mutirao.wsgi.application"
@@ -91,6 +92,7 @@ _database: dict[str, Any] = (
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "mutirao.sqlite3"}
 )
 if _database["ENGINE"].endswith("sqlite3"):
+    _database["ENGINE"] = "mutirao.sqlite"
     _database["OPTIONS"] = {
         # Taking the write lock first is what makes read-then-write safe without row locks.
         "transaction_mode": "IMMEDIATE",

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
@@ -22,7 +23,7 @@ class CampaignForm(forms.ModelForm):
     class Meta:
         model = Campaign
         fields = ["title", "description", "contact", "is_public", "asks_kinds", "asks_spans"]
-        widgets = {"description": forms.Textarea({"rows": 3})}
+        widgets = {"description": forms.Textarea({"rows": 3}), "stop": forms.RadioSelect}
         help_texts = {
             "description": _("Volunteers read this before they join."),
             "contact": _("Your group or university, and how to reach it."),
@@ -113,10 +114,9 @@ class SettingsForm(CampaignForm):
             *CampaignForm.Meta.fields,
             *("is_paused", "support_url", "stop", "threshold", "guided", "random_share"),
         ]
-        widgets = CampaignForm.Meta.widgets | {"stop": forms.RadioSelect}  # type: ignore[operator]
 
-    def __init__(self, *args: Any, instance: Campaign, **kwargs: Any) -> None:
-        super().__init__(*args, instance=instance, **kwargs)
+    def __init__(self, data: QueryDict | None, *, instance: Campaign) -> None:
+        super().__init__(data, instance=instance)
         self.initial["sources"] = list(instance.sources.all())
         if instance.is_sample:
             del self.fields["sources"]
@@ -155,6 +155,6 @@ class ExampleForm(forms.ModelForm):
         fields = ["text", "label", "pt", "en"]
         widgets = {name: forms.Textarea({"rows": 2}) for name in ("text", "pt", "en")}
 
-    def __init__(self, campaign: Campaign, *args: Any) -> None:
-        super().__init__(*args, instance=Example(campaign=campaign), prefix="example")
+    def __init__(self, campaign: Campaign, data: QueryDict | None) -> None:
+        super().__init__(data, instance=Example(campaign=campaign), prefix="example")
         self.fields["label"].choices = campaign.label_names.items()  # type: ignore[attr-defined]

@@ -49,8 +49,8 @@ def _table(table: Table, label_column: str) -> Iterator[Entry]:
     label = "" if is_potato else _label_column(table.columns, label_column, text)
     for row in table:
         labels = _potato_labels(row, label_column) if is_potato else _cell(row, label)
-        fields = (row.text(column).strip() for column in (item, text, volunteer))
-        yield Entry(row.place, *fields, labels=labels, problem=row.problem)  # type: ignore[misc]
+        key, written, who = (row.text(column).strip() for column in (item, text, volunteer))
+        yield Entry(row.place, key, written, who, labels, row.problem)
 
 
 def _label_column(columns: list[str], chosen: str, text: str | None) -> str:

@@ -38,9 +38,10 @@ def labels_in(entries: Iterable[Entry]) -> Counter[str]:
 
 def obvious_matches(campaign: Campaign) -> dict[str, str]:
     names = {label["key"]: [*label["name"].values()] for label in campaign.scheme["labels"]}
+    names[UNSURE] = []
     return {
         label_key(name): key
-        for key, own in (names | {UNSURE: []}).items()
+        for key, own in names.items()
         for name in (*_OTHER_NAMES.get(key, ()), *own, key)
     }
 

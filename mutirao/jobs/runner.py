@@ -108,7 +108,9 @@ def _claim(job_id: int) -> Job | None:
 
 
 def _fail(work: Work, error: UserError) -> None:
-    work.update(status=Status.FAILED, error=error.translated(), finished_at=timezone.now())
+    # The message may quote a file, and so hold what a database cannot store.
+    why = error.translated().replace("\0", " ").encode(errors="replace").decode()
+    work.update(status=Status.FAILED, error=why, finished_at=timezone.now())
 
 
 def _out_of_memory() -> UserError:

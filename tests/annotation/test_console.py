@@ -63,3 +63,9 @@ def test_the_command_prints_a_link_that_works(client):
     ):
         with pytest.raises(CommandError, match=cause):
             campaign(*arguments)
+
+
+def test_every_tab_of_a_campaign_with_nothing_in_it(admin_client):
+    make_campaign(0)
+    for tab in ("", "links/", "volunteers/", "review/", "gold/", "guide/", "settings/", "log/"):
+        assert admin_client.get(f"/console/campaigns/teste/{tab}").status_code == 200

@@ -5,6 +5,7 @@ from itertools import count
 from types import SimpleNamespace
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 
 from annotation import campaigns, volunteers
@@ -218,3 +219,32 @@ def test_erasing_an_identity_leaves_the_votes_anonymous(volunteer_account):
     assert not User.objects.exists() and not campaign.invitations.filter(name__contains="alguém")
     with pytest.raises(Unidentified):
         person.resume(1)
+
+
+def test_counters_labels_dashboard_and_export_agree_and_old_releases_stay(admin_client, tmp_path):
+    campaign = make_campaign(4)
+    first, *_ = decide_all(campaign)
+
+    def release(name):
+        call_command("release", "create", "teste", "--out", tmp_path / name)
+        lines = [(tmp_path / name / f"{part}.jsonl").read_text() for part in ("items", "votes")]
+        items, votes = (text.count("\n") for text in lines)
+        ledger = Ledger.objects.get()
+        assert (items, votes) == (ledger.decided, ledger.votes)
+        assert (items, votes) == (len(labels(campaign)), Ballot.objects.live().count())
+        dashboard = admin_client.get("/console/campaigns/teste/").text
+        assert f'id="labelled">{items}<' in dashboard and f'id="votes">{votes}<' in dashboard
+        return items, votes
+
+    assert release("v1") == (4, 12)
+    item = campaign.items.first().pk
+    first.undo(item)
+    first.vote(item, "abusive")
+    assert release("v2") == (3, 12)
+    Person(campaign).vote_next("clean")
+    standing.exclude(first.volunteer, by=None)
+    assert release("v3") == (1, 9) and len(Person(campaign).resume(9)) == 3
+    standing.include(first.volunteer, by=None)
+    assert release("v4") == (4, 13)
+    call_command("release", "export", "teste", "--number", "1", "--out", tmp_path / "again")
+    assert len({(tmp_path / name / "SHA256SUMS").read_text() for name in ("v1", "again")}) == 1

@@ -33,7 +33,7 @@ def counts(report):
 
 
 def test_a_second_run_adds_nothing(ingest):
-    for content in ("id,texto\n1,a\n2,a\n1,a", "texto\né\ne\u0301\nÉ"):
+    for content in ("id,texto\n1,a\n2,a\n1.0,a", "texto\né\ne\u0301\nÉ"):
         assert counts(ingest(content)) == (2, 1, 0)
         assert counts(ingest(content)) == (0, 3, 0)
     assert counts(ingest("texto\na")) == (0, 1, 0)
@@ -102,6 +102,7 @@ def test_a_job_that_failed_halfway_resumes_and_counts_each_row_once(ingest, monk
         "25.3.24 12h30",
         "03/25/2024 12:30:00",
         "1711380600000",
+        "45376,5208333",
         "Mon Mar 25 15:30:00 +0000 2024",
         "25 de março de 2024 às 12:30",
     ],
