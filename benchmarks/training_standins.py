@@ -23,7 +23,7 @@ from training import data, pipeline
 from training.classifiers.preprocessing import tagged, tagged_words
 
 # Two thirds harmless, like the corpus that it stands in for.
-ENGLISH_ROWS = {"neither": 2000, "offensive": 500, "hate": 500}
+ENGLISH_ROWS = {"neither": 1000, "offensive": 250, "hate": 250}
 TO_PORTUGUESE, TO_ENGLISH = ("eng-spa", "es-pt_BR"), ("pt-es", "spa-eng")
 
 

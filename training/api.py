@@ -29,6 +29,7 @@ class RunRequest(serializers.Serializer[Any]):
     file = serializers.FileField(required=False, help_text="A labelled table, sent as multipart.")
     settings = serializers.DictField(child=serializers.JSONField(), default=dict)
     map = serializers.DictField(child=serializers.CharField(max_length=100), default=dict)
+    by = serializers.CharField(max_length=100, default="", help_text="A column to score by.")
     seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
 
 
@@ -67,6 +68,7 @@ class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Run]):
             options=given["settings"],
             mapping=given["map"],
             seed=given["seed"],
+            by_column=given["by"],
             by=account(request),
         )
         return Response(RunSerializer(run).data, status=202)

@@ -13,7 +13,7 @@ from mutirao.errors import UserError
 from training.columns import LABEL_COLUMNS, text_columns
 from training.data import Data, Row, as_seen, of_release
 
-MOST_ROWS = 2_000_000
+MOST_ROWS = 500_000
 # Models set aside their own validation rows, so a file's join the training ones.
 _SPLITS = (
     dict.fromkeys(["train", "training", "treino", "treinamento"], "train")

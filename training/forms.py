@@ -78,6 +78,12 @@ class RunForm(forms.Form):
         max_length=2000,
         required=False,
     )
+    by_column = forms.CharField(
+        label=_("Also score by this column"),
+        help_text=_("A column of the file or dataset. Scores by source are always shown."),
+        max_length=100,
+        required=False,
+    )
     seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=2**31 - 1, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

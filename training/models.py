@@ -16,6 +16,7 @@ class Run(models.Model):
     seed = models.PositiveIntegerField(default=0)
     sources = models.JSONField(default=list)  # the names of releases and public datasets
     mapping = models.JSONField(default=dict)
+    by_column = models.CharField(max_length=100, blank=True)
     # A labelled file, kept only until the run succeeds: it is not scrubbed.
     upload = models.FileField(upload_to="training/uploads", blank=True)
     upload_name = models.CharField(max_length=200, blank=True)

@@ -26,6 +26,7 @@ def start_run(
     options: dict[str, Any] | None = None,
     mapping: dict[str, str] | None = None,
     seed: int = 0,
+    by_column: str = "",
     by: User | None = None,
 ) -> Run:
     """Check what can be checked at once, and hand the run to a worker."""
@@ -38,7 +39,7 @@ def start_run(
             datasets.with_texts(name)
         else:
             campaigns.add(snapshots.campaign_named(name))
-    run = Run(kind=kind, sources=list(dict.fromkeys(sources)), seed=seed)
+    run = Run(kind=kind, sources=list(dict.fromkeys(sources)), seed=seed, by_column=by_column)
     run.options, run.mapping = options or {}, mapping or {}
     run.campaign = campaigns.pop() if len(campaigns) == 1 else None
     if file:

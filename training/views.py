@@ -48,6 +48,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
                 options=given["options"],
                 mapping=given["mapping"],
                 seed=given["seed"] or 0,
+                by_column=given["by_column"],
                 by=account(request),
             )
             return redirect(run)

@@ -30,7 +30,10 @@ def train(work: Work) -> dict[str, Any]:
         _watch(work, _("Reading the data"))(0)
         rows = data.joined([data.relabelled(part, run.mapping) for part in _parts(run)])
         recipe = Recipe(run.kind, run.options, run.seed)
-        outcome = pipeline.train(recipe, rows, progress=_watch(work, _("Training the model")))
+        protocol = pipeline.Protocol(by=[run.by_column] if run.by_column else [])
+        outcome = pipeline.train(
+            recipe, rows, protocol=protocol, progress=_watch(work, _("Training the model"))
+        )
         _watch(work, _("Saving the model"))(1)
         _keep(run, outcome, work)
     run.upload.delete()

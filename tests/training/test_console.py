@@ -223,7 +223,7 @@ def test_the_api(admin_client, campaign, run_jobs):
         return admin_client.post(f"/api/v1/runs/{path}", body, "application/json")
 
     asked = {"model": "svm", "sources": ["teste@now"], "settings": {"c": 2, "stem": False}}
-    first = post("", asked).json()
+    first = post("", asked | {"by": "source"}).json()
     assert first["job"]["status"] == "waiting"
     assert admin_client.get(f"/api/v1/runs/{first['id']}/download/").status_code == 409
     body = {"model": "linear", "file": sheet(comments(seed=1)), "map.offensive": "abusive"}
@@ -231,6 +231,7 @@ def test_the_api(admin_client, campaign, run_jobs):
     assert [job.status for job in run_jobs()] == ["done", "done"]
     result = admin_client.get(f"/api/v1/runs/{first['id']}/result/").json()
     assert (result["run"]["settings"]["c"], result["run"]["settings"]["stem"]) == (2, False)
+    assert [group["value"] for group in result["by"]["source"]] == ["fórum"]
     assert Run.objects.get(pk=second["id"]).upload.storage.listdir("training/uploads")[1] == []
 
     assert post(f"{first['id']}/roll-back/", {"campaign": "teste"}).status_code == 204

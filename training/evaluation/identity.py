@@ -7,7 +7,7 @@ from typing import Any
 
 from training.model import Model
 
-# In each language, the last group is a control: no one is attacked for belonging to it.
+# In each language, the last group is a control: it is no usual target of hate.
 _GROUPS = {
     "pt": (
         "mulheres", "pessoas negras", "indígenas", "gays", "lésbicas", "pessoas trans", "judeus",

@@ -156,7 +156,7 @@ def identity(result: Result, voice: Voice) -> Section:
     totals = {name: sum(group[name] for group in groups) for name in ("flagged", "sentences")}
     note = _(
         "The model flagged %(flagged)d of %(sentences)d harmless made-up sentences that name a "
-        "group of people. The last group is a control, which no one is attacked for belonging to."
+        "group of people. The last group, which is no usual target of hate, is a control."
     )
     rows = [
         [each["group"], f"{each['flagged']}/{each['sentences']}", voice.number(each["score"], 2)]
