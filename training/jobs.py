@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from mutirao.jobs.registry import Handler, job, periodic
 from mutirao.jobs.work import Work
-from training import registry, retraining
+from training import guiding, retraining
 
 
 def _loaded_late(name: str) -> Handler:
@@ -25,4 +25,4 @@ job("training.guide", _("Suggest comments to vote on"), fresh_process=True, rout
     _loaded_late("guide")
 )
 periodic(seconds=20)(retraining.retrain_campaigns)
-periodic(seconds=20)(registry.guide_campaigns)
+periodic(seconds=20)(guiding.guide_campaigns)

@@ -69,9 +69,6 @@ class Contest(models.Model):
     score = models.FloatField(null=True)
     rival_score = models.FloatField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
-    # When the winner last scored the campaign's pool for guided selection, by both clocks.
-    guided_at = models.DateTimeField(null=True)
-    guided_at_turn = models.BigIntegerField(null=True)
 
     class Meta:
         ordering = ["-id"]
@@ -84,3 +81,11 @@ class Retraining(models.Model):
     every = models.PositiveIntegerField()
     kind = models.CharField(max_length=20)
     labels_at_last_run = models.BigIntegerField(default=0)
+
+
+class Guiding(models.Model):
+    """How a campaign stood when its pool was last scored for guided selection."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True)
+    labels = models.BigIntegerField(default=0)
+    contest = models.BigIntegerField(default=0)  # the id of the one in use, if any

@@ -1,11 +1,7 @@
-"""Which model each campaign uses, and the upkeep that follows from it. Light."""
-
-from datetime import timedelta
+"""Which model each campaign uses. Light."""
 
 from django.db import transaction
-from django.utils import timezone
 
-from annotation import guidance
 from annotation.models import Campaign
 from mutirao.accounts.models import User
 from mutirao.errors import Conflict
@@ -13,8 +9,6 @@ from mutirao.jobs.actions import enqueue
 from mutirao.jobs.models import Job
 from training.classifiers import KINDS
 from training.models import Contest, Run
-
-_GUIDING_PAUSE = timedelta(minutes=2)
 
 
 def queue_for(run: Run) -> str:
@@ -63,30 +57,4 @@ def roll_back(campaign: Campaign, run_id: int) -> None:
         current = in_use(campaign)
         if current is None or current.run_id != run_id:
             raise Conflict("The campaign is not using that model.")
-        campaign.contests.update(guided_at=None)
         Contest.objects.filter(pk=current.pk).update(outcome=Contest.Outcome.UNDONE)
-    if campaign.model_has_chosen:
-        guidance.suggest(campaign, {})
-
-
-def guide_campaigns() -> None:
-    """Score a guided campaign's pool when its model is new or its suggestions run low."""
-    now = timezone.now()
-    for campaign in Campaign.objects.filter(guided=True, is_paused=False).select_related("ledger"):
-        if not (current := in_use(campaign)):
-            continue
-        turn = campaign.ledger.clock
-        if current.guided_at is None or (
-            now - current.guided_at > _GUIDING_PAUSE
-            and turn != current.guided_at_turn
-            and guidance.needs_suggestions(campaign)
-        ):
-            with transaction.atomic():
-                Contest.objects.filter(pk=current.pk).update(guided_at=now, guided_at_turn=turn)
-                enqueue(
-                    "training.guide",
-                    {"campaign": campaign.pk},
-                    subject=campaign.title,
-                    key=f"guide {campaign.pk}",
-                    queue=queue_for(current.run),
-                )

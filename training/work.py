@@ -7,14 +7,13 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotation import guidance
 from annotation.models import Campaign
 from corpus import datasets
 from corpus.files import read_table
 from mutirao.errors import Missing, UserError
 from mutirao.jobs.work import Work
 from releases.freezing import take_snapshot
-from training import archives, data, files, pipeline, registry, snapshots
+from training import archives, data, files, guiding, pipeline, registry, snapshots
 from training.classifiers.base import Progress
 from training.evaluation import metrics
 from training.fitting import Recipe
@@ -142,12 +141,5 @@ def _judge(
 
 def guide(work: Work) -> dict[str, Any]:
     campaign = Campaign.objects.filter(pk=work.params["campaign"], guided=True).first()
-    if not (campaign and (current := registry.in_use(campaign))):
-        return {"scored": 0}
-    model, pool = archives.load(current.run), dict(guidance.candidates(campaign))
-    probabilities = model.probabilities(list(pool.values()), _watch(work, _("Scoring comments")))
-    abusive = [label in campaign.abusive_labels for label in model.labels]
-    scores = probabilities[:, abusive].sum(axis=1) if any(abusive) else model.alarm(probabilities)
-    if registry.in_use(campaign) == current:
-        guidance.suggest(campaign, dict(zip(pool, scores.tolist(), strict=True)))
-    return {"scored": len(pool)}
+    progress = _watch(work, _("Scoring comments"))
+    return {"scored": guiding.refresh(campaign, progress) if campaign else 0}

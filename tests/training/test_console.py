@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -19,7 +18,7 @@ from releases.freezing import freeze
 from tests.annotation.crowd import fill_source
 from tests.releases.frozen import add, voted_campaign
 from tests.training.made_up import comments
-from training import archives, registry, retraining
+from training import archives, guiding, registry, retraining
 from training.classifiers.linear import Linear
 from training.models import Contest, Run
 from training.runs import start_run
@@ -161,24 +160,32 @@ def test_a_campaign_retrains_after_every_so_many_labels(admin_client, campaign, 
     assert totals == [[150], [150], [200, 150]]
 
 
-def test_the_model_in_use_guides_selection(campaign, train, run_jobs):
-    fill_source("novos", comments(100, seed=1).texts)
-    Campaign.objects.update(guided=True)
-    registry.guide_campaigns()
-    assert run_jobs() == []
-    run = train()
-    registry.guide_campaigns()
-    assert run_jobs()[0].result["scored"] > 50
-    likeliest = campaign.suggestions.filter(reason=Reason.LIKELY_ABUSIVE).order_by("pk")[:20]
-    answers = archives.load(run).predict(each.comment.text for each in likeliest)
-    assert [each["label"] for each in answers] == ["abusive"] * 20
+def test_guiding_starts_from_three_abusive_labels_and_follows_the_registry(train, run_jobs):
+    def scored():
+        guiding.guide_campaigns()
+        guiding.guide_campaigns()
+        return [job.result["scored"] > 0 for job in run_jobs()]
 
-    # Few suggestions are left, but nobody has voted since.
-    Contest.objects.update(guided_at=run.created_at - timedelta(hours=1))
-    registry.guide_campaigns()
-    assert run_jobs() == []
-    registry.roll_back(Campaign.objects.get(), run.pk)
-    assert not campaign.suggestions.exists()
+    def rare(seed, abusive):
+        return votes(comments(30, ["clean"], seed)) + votes(comments(abusive, ["offensive"], seed))
+
+    campaign = voted_campaign(rare(0, 2))
+    pool = comments(200, ["offensive"] + ["clean"] * 9, seed=9)
+    fill_source("novos", pool.texts)
+    assert scored() == []
+    Campaign.objects.update(guided=True)
+    assert (scored(), scored()) == ([False], [])
+    add(campaign, rare(1, 2))
+    assert (scored(), scored()) == ([True], [])
+    likeliest = campaign.suggestions.filter(reason=Reason.LIKELY_ABUSIVE).order_by("pk")[:10]
+    assert len({each.comment.text for each in likeliest} & set(pool.texts[::10])) >= 8
+
+    add(campaign, votes(comments(150, seed=2)))
+    assert scored() == [True]
+    run = train()
+    assert (scored(), scored()) == ([True], [])
+    registry.roll_back(campaign, run.pk)
+    assert scored() == [True]
 
 
 def test_a_cancelled_run_leaves_no_model_and_can_be_retried(campaign, run_jobs, monkeypatch):
