@@ -12,7 +12,7 @@ from statistics import mean
 
 from benchmarks import simulation  # isort: skip (sets Django up)
 
-from annotation import bulk, guidance
+from annotation import bulk
 from annotation.console.overview import needing_a_look
 from annotation.models import Campaign, Ledger, Reason
 from annotation.quality import gold, standing
@@ -23,6 +23,7 @@ from corpus.models import Purpose
 from corpus.records import Record
 from corpus.scrub import scrub
 from corpus.text import clean
+from training import guiding
 
 UNSURE_SHARE = 0.08
 # How many of ToLD-BR's 21,000 tweets were flagged by none, one, two and all of three people.
@@ -143,9 +144,6 @@ def guided(seed: int) -> dict[str, float]:
 
 
 def _abusive_found(pool: dict[str, bool], seed: int, is_guided: bool) -> int:
-    from training.data import Data, Row
-    from training.fitting import Recipe, fit
-
     chance = random.Random(seed)
     # The product shuffles by a hash of the text; a mark on each makes every seed another order.
     pool = {text + "\N{BRAILLE PATTERN BLANK}" * (seed + 1): label for text, label in pool.items()}
@@ -154,13 +152,8 @@ def _abusive_found(pool: dict[str, bool], seed: int, is_guided: bool) -> int:
     people = [simulation.Volunteer(honest(leanings, chance), 60) for _ in range(40)]
     decided = campaign.items.filter(state="decided").values_list("comment__text", "label")
     for cast, _ in enumerate(simulation.votes_of(campaign, people, chance), 1):
-        if is_guided and cast % 200 == 0:  # about every fifty labels
-            labelled = [Row(str(n), *row) for n, row in enumerate(decided.all())]
-            if sum(row.label == "abusive" for row in labelled) >= 3:
-                model = fit(Recipe("linear", seed=seed), Data("", labelled), lambda *_, **__: None)
-                ids, texts = zip(*guidance.candidates(campaign), strict=True)
-                scores = model.alarm(model.probabilities(texts)).tolist()
-                guidance.suggest(campaign, dict(zip(ids, scores, strict=True)))
+        if cast % 10 == 0 and guiding.is_due(current := Campaign.objects.get(pk=campaign.pk)):
+            guiding.refresh(current, lambda done: None)
     return sum(label == "abusive" and leanings[text] > 0.5 for text, label in decided.all())
 
 
