@@ -1,10 +1,12 @@
 """Time releases made by a running worker, from the request to the finished job.
 
-    python benchmarks/release_speed.py [--items 10000] [--potato ENVIRONMENT] [--postgres URL]
+    python benchmarks/release_speed.py [--items 10000] [--potato ENVIRONMENT] [--postgres]
 
-Each item has three votes and a made-up text of about 20 words. `--potato` is a Python environment
-with potato-annotation and gunicorn: Potato then gets as many votes on the same texts, and exports
-them in turn with each release. With `--keep FOLDER`, a second run does not fill them again.
+Each item has three votes and a made-up text of about 20 words; a third of the texts have a mention
+or an emoji, and a third of the votes a kind and a span. `--potato` is a Python environment with
+potato-annotation and gunicorn: Potato then gets as many votes on the same texts, and exports them
+in turn with each release.
+With `--keep FOLDER`, a second run does not fill them again.
 """
 
 import argparse
@@ -12,6 +14,7 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from datetime import datetime
 from itertools import accumulate, islice, product
 from pathlib import Path
@@ -23,6 +26,7 @@ import requests
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from benchmarks import release_potato
+from tests import services
 from tests.installations import Installation
 
 SYLLABLES = [a + b for a, b in product("bcçdfglmnprstv", "aeioã")]
@@ -46,12 +50,13 @@ def texts(count: int) -> Iterator[str]:
     zipf = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
     for _ in range(count):
         length = 4 + int(chance.expovariate(1 / 16))
-        yield " ".join(chance.choices(words, cum_weights=zipf, k=length)).capitalize() + "."
+        form = chance.choice(["{}.", "{}!", "{}?", "{}", "@ana {}", "{} 🚀"])
+        yield form.format(" ".join(chance.choices(words, cum_weights=zipf, k=length)).capitalize())
 
 
 def fill(count: int) -> None:
     """Runs inside the installation, and writes the votes' rows directly, which is quicker."""
-    from django.db import transaction
+    from django.db import connection, transaction
 
     from annotation.campaigns import create_campaign
     from annotation.models import Ledger, Review, Volunteer
@@ -94,6 +99,8 @@ def fill(count: int) -> None:
     with transaction.atomic():
         insert_new("annotation_item", ITEM_COLUMNS.split(), item_rows, returning="id")
         insert_new("annotation_ballot", BALLOT_COLUMNS.split(), ballot_rows, returning="id")
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("ANALYZE")  # as it would have done by itself during the voting
     Ledger.objects.update(votes=len(ballot_rows), decided=len(items))
     Review.objects.update(clock=0)  # so that no review runs beside the release
 
@@ -114,12 +121,12 @@ def release(api: requests.Session, url: str, worker: psutil.Process) -> str:
     return f"{size}: {seconds:.2f} s ({cpu:.2f} of CPU), {peak / 1e6:.0f} MB"
 
 
-def main(folder: Path, options: argparse.Namespace) -> None:
+def main(folder: Path, postgres: str | None, options: argparse.Namespace) -> None:
     project, potato = folder / "potato", options.potato and options.potato.resolve()
     if potato and not project.exists():
         release_potato.fill(potato, project, list(texts(options.items)))
-    is_new = options.postgres or not (folder / "home").exists()
-    installation = Installation(folder / "home", options.postgres)
+    is_new = postgres or not (folder / "home").exists()
+    installation = Installation(folder / "home", postgres)
     if is_new:
         installation.python(
             "from mutirao.installation import prepare; prepare()\n"
@@ -136,7 +143,9 @@ def main(folder: Path, options: argparse.Namespace) -> None:
             pass  # it is still starting, or doing its first routine jobs
         for _ in range(options.rounds):
             ours = release(api, site.url, worker)
-            print(ours, release_potato.export(potato, project) if potato else "", sep="; ")
+            print(
+                ours, release_potato.export(potato, project) if potato else "", sep="; ", flush=True
+            )
 
 
 if __name__ == "__main__":
@@ -144,8 +153,9 @@ if __name__ == "__main__":
     parser.add_argument("--items", type=int, default=10_000)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--potato", type=Path)
-    parser.add_argument("--postgres", help="the URL of a server on which to create a database")
+    parser.add_argument("--postgres", action="store_true", help="with Redis, instead of SQLite")
     parser.add_argument("--keep", type=Path)
     arguments = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        main((arguments.keep or Path(scratch)).resolve(), arguments)
+    database = services.postgres() if arguments.postgres else nullcontext()
+    with TemporaryDirectory() as scratch, database as server:
+        main((arguments.keep or Path(scratch)).resolve(), server, arguments)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import filterfalse
 from statistics import fmean, median
 from typing import Any
 
@@ -15,7 +14,7 @@ from annotation.consensus import STUCK, UNSURE
 from annotation.quality.agreement import krippendorff_alpha
 from corpus import scrub
 from releases.sharing import HASHED, RESTRICTED
-from releases.snapshot import Snapshot, count_columns, rows
+from releases.snapshot import BATCH, Snapshot, converted, count_columns, rows
 from releases.splits import NONE, TEST, TRAIN, VALIDATION
 
 _PLACEHOLDERS = "|".join(
@@ -111,11 +110,16 @@ def _words(decided: pa.Table, labels: Sequence[str]) -> dict[str, Any]:
 
 def _lengths_and_vocabulary(texts: pa.Table) -> tuple[list[int], set[str]]:
     words, lengths = set(), []
-    for (text,) in rows(texts, "text"):
-        # Most stretches between spaces are one plain word, which the pattern is slow to confirm.
-        stretches = text.lower().split()
-        tokens = list(filter(str.isalnum, stretches))
-        tokens += _TOKEN.findall(" ".join(filterfalse(str.isalnum, stretches)))
-        lengths.append(len(tokens))
-        words.update(tokens)
+    for batch in texts.to_batches(BATCH):
+        split = pc.utf8_split_whitespace(pc.utf8_lower(batch["text"]))
+        # Most stretches between spaces are one plain word. Only the others need the pattern.
+        stretches = split.flatten()
+        plain = pc.utf8_is_alnum(stretches).to_numpy(zero_copy_only=False)
+        tokens = converted(stretches.filter(~plain), _TOKEN.findall, pa.list_(pa.string()))
+        sizes = np.ones(len(stretches))
+        sizes[~plain] = tokens.value_lengths()
+        lengths += np.bincount(split.value_parent_indices(), sizes).astype(int).tolist()
+        words.update(
+            pa.concat_arrays([stretches.filter(plain), tokens.flatten()]).unique().to_pylist()
+        )
     return lengths, words - {"", "rt"}

@@ -1,6 +1,8 @@
 """Making a release, or a snapshot for training, of a campaign as it stands."""
 
+import sys
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -18,7 +20,7 @@ from releases.folders import delete_unused, new_folder
 from releases.models import Release, Series
 from releases.publishing import lock, refuse_undecided, refuse_withdrawn
 from releases.reading import Reading, describe, one_instant, read_campaign
-from releases.snapshot import SPLITS, Snapshot, read_part, rows
+from releases.snapshot import SPLITS, Snapshot, among, read_part, rows
 
 Progress = Callable[[int, int, str], None]
 # Called in the transaction that saves the release, which it can still stop by raising.
@@ -95,7 +97,8 @@ def advance(series: Series) -> bool:
 def _gather(series: Series, placed: dict[int, str], progress: Progress) -> tuple[Release, Snapshot]:
     progress(0, STEPS, _("Reading the votes"))
     if latest := Release.objects.filter(campaign=series.pk).first():
-        placed |= dict(rows(read_part(latest.snapshot, "splits"), "id", "split"))
+        earlier = rows(read_part(latest.snapshot, "splits"), "id", "split")
+        placed.update((pk, sys.intern(split)) for pk, split in earlier)
     with one_instant():
         campaign = Campaign.objects.get(pk=series.pk)
         refuse_undecided(campaign)
@@ -120,9 +123,8 @@ def _gather(series: Series, placed: dict[int, str], progress: Progress) -> tuple
 
 def _absent_texts(campaign: Campaign, reading: Reading, placed: dict[int, str]) -> dict[int, str]:
     """Items that have a split but, for now, no label. Their copies must still follow them."""
-    absent = sorted(
-        placed.keys() - {pk for pk, label in rows(reading.items, "id", "label") if label}
-    )
+    known, decided = pa.array(placed, pa.int64()), reading.items.select(["id", "label"]).drop_null()
+    absent = known.filter(pc.invert(pc.is_in(known, decided["id"]))).to_pylist()
     return {
         pk: text
         for start in range(0, len(absent), 5000)
@@ -134,14 +136,16 @@ def _absent_texts(campaign: Campaign, reading: Reading, placed: dict[int, str]) 
 
 def _place(reading: Reading, absent: dict[int, str], placed: dict[int, str]) -> None:
     """Add the newly decided items to `placed`."""
-    decided = reading.items.select(["id", "text", "label", "selection"]).drop_null()
+    decided = reading.items.select(["id", "label", "selection"]).drop_null()
     ids = [*decided["id"].to_pylist(), *absent]
-    chosen = {reason.value for reason in Reason if reason.shaped_by_model}
+    chosen = [reason.value for reason in Reason if reason.shaped_by_model]
     assigned = splits.assign(
-        [*decided["text"].to_pylist(), *absent.values()],
-        decided["label"].to_pylist() + [""] * len(absent),
+        chain(
+            (text for text, label in rows(reading.items, "text", "label") if label), absent.values()
+        ),
+        [sys.intern(label) for (label,) in rows(decided, "label")] + [""] * len(absent),
         [placed.get(pk, "") for pk in ids],
-        [reason in chosen for reason in decided["selection"].to_pylist()] + [False] * len(absent),
+        among(decided["selection"], chosen).to_pylist() + [False] * len(absent),
     )
     placed.update(zip(ids, assigned, strict=True))
 

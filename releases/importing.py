@@ -18,9 +18,11 @@ from django.utils.translation import gettext as _
 
 from annotation.bulk import BATCH, PastVote, add_past_votes, imported_handle, place_texts
 from annotation.campaigns import create_campaign
+from annotation.consensus import UNSURE
 from annotation.models import Campaign, Guideline, Item, Volunteer
 from annotation.voting.desk import Desk, desk_of
 from corpus.models import Purpose, Source
+from corpus.platforms import PLATFORMS
 from corpus.records import Record
 from corpus.storing import source_named
 from mutirao.errors import Missing, UserError
@@ -139,6 +141,12 @@ def _parse(load: Callable[[str], bytes], path: Path) -> _Contents:
     items, votes = everything.filter(everything["text"].is_valid()), table("votes")
     if not len(items):
         raise UserError("This release has only ids and labels, so there is no text to import.")
+    answers = {UNSURE, *(label["key"] for label in about["scheme"]["labels"])}
+    for column, known in ((votes["label"], answers), (items["platform"], PLATFORMS)):
+        if unknown := set(column.unique().to_pylist()).difference(known):
+            raise UserError(
+                "The release has an unknown label or platform: %(name)s.", name=min(unknown)
+            )
     return _Contents(
         about,
         [orjson.loads(line) for line in verified("volunteers.jsonl").splitlines()],

@@ -85,10 +85,11 @@ def discard(release: Release) -> None:
     """Free a draft's number. Its snapshot stays for as long as a model refers to it."""
     with transaction.atomic():
         lock(release)
+        refuse_withdrawn(release)
         if release.published_at:
             raise Conflict("A published release may have been cited, so it cannot be discarded.")
         folder = release.export
-        release.editions.numbered().update(version=None, export="", files=[])
+        release.editions.update(version=None, export="", files=[])
     delete_unused(folder)
 
 

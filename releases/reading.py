@@ -100,6 +100,7 @@ def read_campaign(campaign: Campaign) -> Reading:
     stored = dict(campaign.volunteers.values_list("pk", "reliability"))
     pseudonyms = {pk: "v" + keyed_hash("volunteer", f"{campaign.pk} {pk}")[:15] for pk in stored}
     items = _read_items(campaign)
+    pa.default_memory_pool().release_unused()
     votes = _read_votes(campaign, items, pseudonyms)
     reliability = {pk: parse_reliability(each) for pk, each in stored.items()}
     columns = dict(zip(items.column_names, items.columns, strict=True))

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress, islice
 from operator import getitem
 from typing import Any
 
@@ -19,7 +20,7 @@ SHARED_WORDS = 9
 
 
 def assign(
-    texts: Sequence[str], labels: Sequence[str], earlier: Sequence[str], by_model: Sequence[bool]
+    texts: Iterable[str], labels: Sequence[str], earlier: Sequence[str], by_model: Sequence[bool]
 ) -> list[str]:
     """Each row's split in a release. A row keeps the one that it got `earlier`, if any.
 
@@ -29,7 +30,8 @@ def assign(
     splits = list(earlier)
     wanted = _still_wanted(labels, earlier, by_model)
     trained = {label for label, split in zip(labels, earlier, strict=True) if split == TRAIN}
-    for rows in _near_copies(texts, [row for row, split in enumerate(earlier) if split != NONE]):
+    used = [split != NONE for split in earlier]
+    for rows in _near_copies(compress(texts, used), array("i", compress(range(len(used)), used))):
         if not (new := [row for row in rows if not earlier[row]]):
             continue
         if taken := {earlier[row] for row in rows} - {""}:
@@ -74,16 +76,16 @@ def _comes_closer(labels: Sequence[Hashable], wanted: Mapping[Any, float]) -> bo
     return sum(count * (2 * wanted[label] - count) for label, count in counts.items()) > 0
 
 
-def _near_copies(texts: Sequence[str], rows: Sequence[int]) -> Iterator[list[int]]:
+def _near_copies(texts: Iterator[str], rows: Sequence[int]) -> Iterator[list[int]]:
     """Clusters of rows whose texts are loosely equal or one word apart, shuffled by their texts."""
     numbers, marks, owners = array("q"), [], []
     for start in range(0, len(rows), 10_000):
-        keys = [loose(texts[row]) for row in rows[start : start + 10_000]]
+        keys = list(map(quickly_loose, islice(texts, 10_000)))
         numbers.extend(map(number_for, keys))
         own, places = _marks(keys)
         marks.append(own)
         owners.append(places + start)
-    parents = list(range(len(rows)))
+    parents = array("i", range(len(rows)))
 
     def root(place: int) -> int:
         while parents[place] != place:
@@ -93,12 +95,32 @@ def _near_copies(texts: Sequence[str], rows: Sequence[int]) -> Iterator[list[int
 
     for first, second in _sharing_a_mark(marks, owners):
         parents[root(first)] = root(second)
+    del marks, owners
     clusters = defaultdict(list)
     for place in np.argsort(numbers).tolist():
         clusters[root(place)].append(place)
     # By the low bits of each one's least number: by the number, large clusters would come first.
     for cluster in sorted(clusters.values(), key=lambda places: numbers[places[0]] % 2**32):
         yield [rows[place] for place in cluster]
+
+
+def quickly_loose(text: str) -> str:
+    """`loose`, by one table look-up for the many texts with no link, mention or emoji."""
+    letters = text.encode("latin-1", "replace").translate(_LOOSE_LETTERS)
+    if letters.count(0) == text.count("?"):
+        key = " ".join(letters.replace(b"\0", b" ").decode().split())
+        if key and not key.startswith("rt") and "http" not in key and "www" not in key:
+            return key
+    return loose(text)
+
+
+def _loose_letter(character: str) -> int:
+    """What `loose` makes of it, or 0 if that takes more than a look-up. "?" stands for unknown."""
+    made = loose(f"a{character}a")[1:-1]
+    return ord(made) if len(made) == 1 and made.isascii() and character not in "?@[" else 0
+
+
+_LOOSE_LETTERS = bytes(_loose_letter(chr(code)) for code in range(256))
 
 
 def _marks(keys: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -28,6 +28,7 @@ _ORIGIN = ("source", "selection", "lexicon_hit")
 def write_export(release: Release, snapshot: Snapshot, folder: str) -> list[dict[str, Any]]:
     """Write every file, and an archive of them all. Returns their names, sizes and hashes."""
     tables = _public_tables(release, snapshot)
+    pa.default_memory_pool().release_unused()  # the writing threads cannot reuse this one's
     archive_name = f"{release.name}.zip"
     with new_file(folder, archive_name) as packed:
         with ZipFile(packed, "w") as archive:
@@ -45,8 +46,9 @@ def write_export(release: Release, snapshot: Snapshot, folder: str) -> list[dict
 def _public_tables(release: Release, snapshot: Snapshot) -> dict[str, pa.Table]:
     """Columns are listed, so that one added to the snapshot stays private until it is named."""
     items = snapshot.items
-    text = pc.if_else(items["shareable"], items["text"], None)
-    items = items.set_column(items.schema.get_field_index("text"), "text", text)
+    if not pc.all(items["shareable"]).as_py():
+        text = pc.if_else(items["shareable"], items["text"], None)
+        items = items.set_column(items.schema.get_field_index("text"), "text", text)
     decided = items.filter(items["label"].is_valid())
     counts = count_columns(list(release.meanings))
     changed = pc.not_equal(decided["label"], decided["previous_label"]).fill_null(True)
@@ -58,7 +60,7 @@ def _public_tables(release: Release, snapshot: Snapshot) -> dict[str, pa.Table]:
         ),
         "votes": snapshot.votes,
         "volunteers": snapshot.volunteers,
-        "changes": decided.filter(changed).select(["id", "previous_label", "label"]),
+        "changes": decided.select(["id", "previous_label", "label"]).filter(changed),
     }
 
 
@@ -71,8 +73,8 @@ def _write_tables(files: "_Files", tables: dict[str, pa.Table]) -> None:
             writers[f"{name}.parquet"] = partial(write_parquet, table)
     items = tables["items"]
     for split in (TRAIN, VALIDATION, TEST):
-        if len(part := items.filter(pc.equal(items["split"], split))):
-            writers[f"{split}.parquet"] = partial(write_parquet, part)
+        if len(chosen := pc.indices_nonzero(pc.equal(items["split"], split))):
+            writers[f"{split}.parquet"] = partial(write_parquet, items, rows=chosen)
     # Arrow and zlib let go of the interpreter, so files are written while earlier ones are packed.
     with ExitStack() as stack, ThreadPoolExecutor(2) as pool:
         opened = {name: stack.enter_context(files.open(name)) for name in writers}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import IO
 
+import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,18 +14,22 @@ from pyarrow import csv
 
 from releases.snapshot import BATCH, converted
 
-ROW_GROUP = 50_000
+ROW_GROUP = 20_000
 # Excel spills a cell of over 32,767 UTF-16 units into the next row. An emoji takes two.
 LONGEST_CELL = 16_000
 # Valid inside a JSON string, but readers that split on any line break would cut the row there.
-_LINE_BREAKS = "\x85\u2028\u2029"
+_LINE_BREAKS = {each.encode(): b"\\u%04x" % ord(each) for each in "\x85\u2028\u2029"}
 
 
-def write_parquet(table: pa.Table, file: IO[bytes]) -> None:
+def write_parquet(table: pa.Table, file: IO[bytes], rows: pa.Array | None = None) -> None:
+    """The whole table, or the `rows` with these ascending numbers."""
+    numbers = np.arange(len(table)) if rows is None else rows.to_numpy()
     with pq.ParquetWriter(file, table.schema) as writer:
-        for start in range(0, len(table), ROW_GROUP):
+        for start in range(0, len(numbers), ROW_GROUP):
+            group = numbers[start : start + ROW_GROUP]
+            around = table.slice(int(group[0]), int(group[-1] - group[0]) + 1)
             # In one piece, or the bytes would depend on the batches that the table was read in.
-            writer.write_table(table.slice(start, ROW_GROUP).combine_chunks())
+            writer.write_table(around.take(group - group[0]).combine_chunks())
 
 
 def write_json_lines(table: pa.Table, file: IO[bytes]) -> None:
@@ -34,7 +39,12 @@ def write_json_lines(table: pa.Table, file: IO[bytes]) -> None:
     for batch in table.to_batches(BATCH):
         pieces = chain.from_iterable(zip(keys, map(_json, batch.columns), strict=True))
         lines = pc.binary_join_element_wise(*pieces, "}\n", "")
-        file.write(b"".join(lines.cast(pa.binary()).to_pylist()))
+        whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")
+        data = whole[0].as_buffer().to_pybytes()
+        for character, escaped in _LINE_BREAKS.items():
+            if character[-1:] in data:  # one byte is much quicker to look for
+                data = data.replace(character, escaped)
+        file.write(data)
 
 
 def _json(column: pa.Array) -> pa.Array:
@@ -42,11 +52,7 @@ def _json(column: pa.Array) -> pa.Array:
         return pc.binary_join_element_wise("[", _joined(column, _json, ","), "]", "")
     if pa.types.is_integer(column.type):
         return column.cast(pa.string()).fill_null("null")
-    dumped = converted(column, orjson.dumps, pa.string())
-    if pc.any(pc.match_substring_regex(dumped, f"[{_LINE_BREAKS}]")).as_py():
-        for character in _LINE_BREAKS:
-            dumped = pc.replace_substring(dumped, character, f"\\u{ord(character):04x}")
-    return dumped
+    return converted(column, orjson.dumps, pa.string())
 
 
 def _joined(lists: pa.Array, as_text: Callable[[pa.Array], pa.Array], separator: str) -> pa.Array:

@@ -1,10 +1,10 @@
 from collections import Counter
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.text import loose
-from releases.splits import assign
+from releases.splits import assign, quickly_loose
 
 WORDS = "a feira de domingo no bairro estava cheia com muita fruta barata".split()  # noqa: SIM905
 
@@ -42,6 +42,15 @@ def test_an_item_that_would_link_two_splits_gets_none():
     assert assign(texts[:3], ["clean"] * 3, ["train", "test", ""], [False] * 3)[2] == "none"
     later = assign(texts, ["clean"] * 4, ["train", "test", "none", ""], [False] * 4)
     assert later == ["train", "test", "none", "train"]
+
+
+PIECES = ["RT", "http://a", "www.a", "@ana", "[usuário]", "e\u0301", "🚀", "ação", " ", "?"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES) | st.characters(max_codepoint=0x17F)).map("".join))
+def test_the_quick_way_to_a_loose_text_gives_the_same(text):
+    assert quickly_loose(text) == loose(text)
 
 
 def are_near(first, second):

@@ -83,13 +83,16 @@ def test_a_release_imported_into_an_empty_installation_comes_out_the_same(instal
         assert first[part] == second[part]
 
 
-def test_a_damaged_release_is_refused_before_anything_is_stored(tmp_path):
+def test_a_damaged_release_is_refused_before_anything_is_stored(tmp_path, monkeypatch):
     voted_campaign()
     release("create", "teste", "--out", tmp_path)
     with pytest.raises(CommandError, match="already a campaign"):
         release("import", "teste", "--from", tmp_path)
     with pytest.raises(CommandError, match="not a release's folder or zip"):
         release("import", "copia", "--from", tmp_path / "items.csv")
+    monkeypatch.setattr("releases.importing.PLATFORMS", {})
+    with pytest.raises(CommandError, match="unknown label or platform: file"):
+        release("import", "copia", "--from", tmp_path)
     (tmp_path / "votes.parquet").write_bytes((tmp_path / "votes.parquet").read_bytes()[:-9])
     with pytest.raises(CommandError, match=r"votes\.parquet does not match its checksum"):
         release("import", "copia", "--from", tmp_path)

@@ -52,9 +52,7 @@ def test_nothing_personal_is_in_any_downloadable_byte(client, admin, volunteer_a
         for platform in ("file", "g1", "x")
     ]
     named = {"pt": mess, "en": mess}
-    scheme = custom_scheme(
-        named, [({"pt": mess, "en": "Yes"}, "hate"), ({"pt": "Não", "en": "No"}, "")]
-    )
+    scheme = custom_scheme(named, [(named, "hate"), ({"pt": "Não", "en": "No"}, "")])
     campaign = create_campaign(
         "teste", title=mess, description=mess, contact=mess, sources=sources, scheme=scheme
     )

@@ -57,6 +57,13 @@ def test_an_admin_previews_permits_freezes_and_publishes(admin_client, client, r
     assert "do X" not in by_text(freeze(campaign.pk))
 
 
+def test_a_large_campaign_counts_its_restricted_rows_when_asked(admin_client, monkeypatch):
+    monkeypatch.setattr("releases.views.console.COUNTED_UNASKED", 0)
+    voted_campaign([(Record("do X", "17", platform="x", host=""), CLEAN)])
+    assert 'href="?count"' in admin_client.get("/console/releases/new/teste/").text
+    assert admin_client.get("/console/releases/new/teste/?count").context["ids_only"] == 1
+
+
 def test_the_sample_says_what_it_is_and_stays_out_of_the_catalogue(admin_client):
     release = freeze(voted_campaign(is_sample=True).pk)
     assert "its votes are simulated" in content(release, "README.md").decode()
