@@ -182,7 +182,7 @@ def _known_ids(comments: list[NewComment]) -> dict[tuple[str, str | None], int]:
     for comment in comments:
         if comment.external_id is not None:
             ids[comment.namespace].append(comment.external_id)
-    known = {}
+    known: dict[tuple[str, str | None], int] = {}
     with connection.cursor() as cursor:  # the ORM would take longer than the database
         for namespace, wanted in ids.items():
             cursor.execute(
