@@ -18,8 +18,8 @@ from mutirao.errors import UserError
 from mutirao.keys import keyed_hash
 from mutirao.sql import Statement, insert_new
 
-# Texts per transaction: volunteers wait while the desk is taken.
-BATCH = 100
+# Rows per transaction: volunteers wait while the desk is taken.
+BATCH = 300
 _COUNT_ANSWERS = Statement("UPDATE annotation_volunteer SET answers = answers + $2 WHERE id = $1")
 
 

@@ -15,11 +15,10 @@ from corpus.mapping import Problem, TableRecords
 from corpus.models import Source, Upload
 from corpus.platforms import FILE
 from corpus.records import Record
+from corpus.reports import add_batch, resumed_report
 from corpus.uploads import discard_upload
 from mutirao.errors import Missing, UserError
 from mutirao.jobs.work import Work
-
-MAX_LISTED_PROBLEMS = 1000
 
 
 def table_in(file: BinaryIO, name: str, params: dict[str, Any]) -> Table:
@@ -64,24 +63,15 @@ def import_records(
     position: Callable[[], tuple[int, int | None]],
 ) -> dict[str, Any]:
     """Store records in short batches, resuming after those that an earlier attempt stored."""
-    report: dict[str, Any] = {"rows": 0, "added": 0, "duplicates": 0, "rejected": 0, "problems": []}
-    report |= work.checkpoint
+    report = resumed_report(work)
     for batch in _batches(islice(entries, report["rows"], None), report):
         prepared = storing.prepare(source, (entry for entry in batch if isinstance(entry, Record)))
         with transaction.atomic():
             outcome = storing.store(source, prepared)
             problems = [entry for entry in batch if not isinstance(entry, Record)]
             problems += [(record.place, why) for record, why in outcome.rejected]
-            problems.sort(key=lambda problem: (len(problem[0]), problem[0]))
-            room = MAX_LISTED_PROBLEMS - len(report["problems"])
-            report["problems"] += [
-                {"line": int(place) if place.isdecimal() else place, "reason": why.translated()}
-                for place, why in problems[:room]
-            ]
-            report["rows"] += len(batch)
-            report["added"] += outcome.added
-            report["duplicates"] += outcome.duplicates
-            report["rejected"] += len(problems)
+            counts = {"added": outcome.added, "duplicates": outcome.duplicates}
+            add_batch(report, rows=len(batch), problems=problems, **counts)
             work.save_checkpoint(report)
         work.progress(*position(), _("Rows read: %(count)s") % {"count": report["rows"]})
     return report | {"source": source.name}

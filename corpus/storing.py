@@ -6,6 +6,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
@@ -172,6 +173,7 @@ def _problem_with(text: str, external_id: str) -> UserError | None:
     return None
 
 
+@lru_cache(maxsize=256)  # a page of comments shares its title
 def _context(text: str) -> str:
     # Cut after scrubbing: half an address would not be recognised.
     return scrub(clean(text[:MAX_TEXT_LENGTH]))[:MAX_CONTEXT_LENGTH]
@@ -190,7 +192,7 @@ def _known_ids(comments: list[NewComment]) -> dict[tuple[str, str | None], int]:
                 f"AND external_id IN ({','.join(['%s'] * len(wanted))})",
                 [namespace, *wanted],
             )
-            known |= {(namespace, found): digest for found, digest in cursor.fetchall()}
+            known.update(((namespace, found), digest) for found, digest in cursor.fetchall())
     return known
 
 

@@ -152,7 +152,8 @@ def browser():
     if not (program := services.chromium()):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=program, args=[only_loopback])
 
 
 @pytest.fixture

@@ -15,14 +15,13 @@ from annotation.quality import gold
 from annotation.voting.desk import Desk, desk_of
 from corpus import storing
 from corpus.files import TEXT_COLUMNS, read_table, require_column
+from corpus.mapping import Problem
 from corpus.models import Purpose, Source, Upload
 from corpus.records import Record
+from corpus.reports import add_batch, resumed_report
 from corpus.uploads import discard_upload
 from mutirao.errors import Missing, UserError
 from mutirao.jobs.work import Work
-
-MAX_LISTED_PROBLEMS = 1000
-Problems = list[tuple[str, UserError]]
 
 
 @contextmanager
@@ -52,19 +51,15 @@ def import_labelled(work: Work) -> dict[str, Any]:
     total, texts = _survey(params)
     source = _source_for(campaign, params)
 
-    report: dict[str, Any] = {"rows": 0, "added": 0, "duplicates": 0, "rejected": 0, "problems": []}
-    report |= work.checkpoint
+    report = resumed_report(work)
     entries = islice(entries_of(params), report["rows"], None)
     while batch := list(islice(entries, bulk.BATCH)):
         batch = [entry._replace(text=entry.text or texts.get(entry.item, "")) for entry in batch]
         with desk_of(campaign.pk) as desk:
             offered, added, problems = _store(desk, source, batch, mapping, params["gold"])
-            report["rows"] += len(batch)
-            report["added"] += added
-            report["duplicates"] += offered - added
-            report["rejected"] += len(problems)
-            listed = [{"line": place, "reason": why.translated()} for place, why in problems]
-            report["problems"] = (report["problems"] + listed)[:MAX_LISTED_PROBLEMS]
+            add_batch(
+                report, rows=len(batch), added=added, duplicates=offered - added, problems=problems
+            )
             work.save_checkpoint(report)
         work.progress(report["rows"], total)
 
@@ -108,9 +103,9 @@ def _source_for(campaign: Campaign, params: dict[str, Any]) -> Source:
 
 def _store(
     desk: Desk, source: Source, batch: list[Entry], mapping: dict[str, str], as_gold: bool
-) -> tuple[int, int, Problems]:
+) -> tuple[int, int, list[Problem]]:
     """How many votes or gold items the batch offered, how many were new, and what was wrong."""
-    problems: Problems = []
+    problems: list[Problem] = []
     usable = []
     for entry in batch:
         label = mapping[label_key(entry.labels[0])] if entry.labels else ""

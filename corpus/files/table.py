@@ -11,7 +11,7 @@ import orjson
 
 from mutirao.errors import UserError
 
-SAMPLE_ROWS = 200
+SAMPLE_ROWS, SAMPLE_BYTES = 200, 8 * 1024**2
 MAX_COLUMNS = 2000
 
 
@@ -54,7 +54,12 @@ class Table:
         self._file = file
         self.size = file.seek(0, os.SEEK_END)
         file.seek(0)
-        self.sample = list(islice(rows, SAMPLE_ROWS))
+        self.sample = list(islice(rows, 1))
+        started = file.tell()
+        for row in islice(rows, SAMPLE_ROWS - 1):
+            self.sample.append(row)
+            if file.tell() - started > SAMPLE_BYTES:  # one row may be a whole page of an API
+                break
         self._rest = rows
         self.columns = list(dict.fromkeys(name for row in self.sample for name in row.values))
         if not self.sample:
