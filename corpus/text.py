@@ -33,8 +33,27 @@ def loose(text: str) -> str:
     Texts that agree here are near-duplicates and must share a split. A text with no words keeps
     its folded form, or all emoji-only comments would count as one.
     """
+    # One table look-up does it for the many texts with no link, mention or emoji.
+    letters = text.encode("latin-1", "replace").translate(_LOOSE_LETTERS)
+    if letters.count(0) == text.count("?"):
+        key = " ".join(letters.replace(b"\0", b" ").decode().split())
+        if key and not key.startswith("rt") and "http" not in key and "www" not in key:
+            return key
+    return _loose_by_the_rule(text)
+
+
+def _loose_by_the_rule(text: str) -> str:
     folded = fold(text)
     return " ".join(WORD.findall(_NOT_THE_MESSAGE.sub(" ", folded))) or folded
+
+
+def _loose_letter(character: str) -> int:
+    """What the rule makes of it, or 0 if that takes more than a look-up. "?" stands for unknown."""
+    made = _loose_by_the_rule(f"a{character}a")[1:-1]
+    return ord(made) if len(made) == 1 and made.isascii() and character not in "?@[" else 0
+
+
+_LOOSE_LETTERS = bytes(_loose_letter(chr(code)) for code in range(256))
 
 
 def number_for(text: str, key: bytes = b"") -> int:

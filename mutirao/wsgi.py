@@ -11,11 +11,13 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
 django.setup()
 
 from mutirao import installation  # noqa: E402
+from mutirao.celery import app  # noqa: E402
 
 installation.prepare()
 installation.gather_static_files()
-# Load the views once, before the server forks; a connection must not cross the fork.
+# Load the views and the broker's code once, before the server forks. No connection may cross it.
 _ = get_resolver().url_patterns
+app.connection_for_write().get_transport_cls()
 connections.close_all()
 
 application = WSGIHandler()

@@ -80,7 +80,7 @@ def _near_copies(texts: Iterator[str], rows: Sequence[int]) -> Iterator[list[int
     """Clusters of rows whose texts are loosely equal or one word apart, shuffled by their texts."""
     numbers, marks, owners = array("q"), [], []
     for start in range(0, len(rows), 10_000):
-        keys = list(map(quickly_loose, islice(texts, 10_000)))
+        keys = list(map(loose, islice(texts, 10_000)))
         numbers.extend(map(number_for, keys))
         own, places = _marks(keys)
         marks.append(own)
@@ -102,25 +102,6 @@ def _near_copies(texts: Iterator[str], rows: Sequence[int]) -> Iterator[list[int
     # By the low bits of each one's least number: by the number, large clusters would come first.
     for cluster in sorted(clusters.values(), key=lambda places: numbers[places[0]] % 2**32):
         yield [rows[place] for place in cluster]
-
-
-def quickly_loose(text: str) -> str:
-    """`loose`, by one table look-up for the many texts with no link, mention or emoji."""
-    letters = text.encode("latin-1", "replace").translate(_LOOSE_LETTERS)
-    if letters.count(0) == text.count("?"):
-        key = " ".join(letters.replace(b"\0", b" ").decode().split())
-        if key and not key.startswith("rt") and "http" not in key and "www" not in key:
-            return key
-    return loose(text)
-
-
-def _loose_letter(character: str) -> int:
-    """What `loose` makes of it, or 0 if that takes more than a look-up. "?" stands for unknown."""
-    made = loose(f"a{character}a")[1:-1]
-    return ord(made) if len(made) == 1 and made.isascii() and character not in "?@[" else 0
-
-
-_LOOSE_LETTERS = bytes(_loose_letter(chr(code)) for code in range(256))
 
 
 def _marks(keys: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

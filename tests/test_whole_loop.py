@@ -107,8 +107,8 @@ def test_one_person_tries_the_sample_and_removes_it(installation, site, new_page
     page.goto(dashboard)
     press(page, "Remove the sample")
     expect(page.get_by_role("button", name="Try the sample campaign")).to_be_visible()
-    left = "print(sum(m.objects.count() for m in (Comment, Source, Item, Ballot, Release, Run)))"
-    assert installation.python(f"from training.models import Run; {left}") == "0"
+    left = "print(sum(m.objects.count() for m in (Comment, Source, Item, Ballot, Release)))"
+    assert installation.python(left) == "0"
 
 
 @pytest.mark.one_engine

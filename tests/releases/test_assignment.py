@@ -3,8 +3,8 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.text import loose
-from releases.splits import assign, quickly_loose
+from corpus.text import _loose_by_the_rule, loose
+from releases.splits import assign
 
 WORDS = "a feira de domingo no bairro estava cheia com muita fruta barata".split()  # noqa: SIM905
 
@@ -50,7 +50,7 @@ PIECES = ["RT", "http://a", "www.a", "@ana", "[usuário]", "e\u0301", "🚀", "a
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES) | st.characters(max_codepoint=0x17F)).map("".join))
 def test_the_quick_way_to_a_loose_text_gives_the_same(text):
-    assert quickly_loose(text) == loose(text)
+    assert loose(text) == _loose_by_the_rule(text)
 
 
 def are_near(first, second):
