@@ -1,8 +1,6 @@
 """Scoring a guided campaign's pool, so that volunteers meet more of what it looks for."""
 
-from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from annotation import guidance
 from annotation.models import Campaign, Ledger
@@ -10,9 +8,6 @@ from mutirao.jobs.actions import enqueue
 from mutirao.jobs.models import UNFINISHED, Job
 from training import registry
 from training.models import Guiding
-
-if TYPE_CHECKING:
-    from training.model import Model
 
 _MOST_LABELS = 20_000
 
@@ -42,26 +37,30 @@ def is_due(campaign: Campaign) -> bool:
 def refresh(campaign: Campaign, progress: Callable[[float], None]) -> int:
     """Replace the suggestions, and return how many comments were scored.
 
-    Where abuse is rare, no model wins a contest for hundreds of labels. So a quick one, of which
-    only the ranking matters, is fitted here; the model in use, if any, has half the say.
+    Where abuse is rare, no model wins a contest for hundreds of labels. So a quick ranking is
+    fitted here from the first abusive label on; the model in use, if any, has half the say.
     """
     import numpy as np
 
     from training import archives
-    from training.classifiers.base import portion
+    from training.classifiers.ranking import rank
 
     current = registry.in_use(campaign)
     # Written first, so that a scoring that fails is not tried again until something changes.
     state = {"labels": _decided(campaign), "contest": current.pk if current else 0}
     Guiding.objects.update_or_create(campaign=campaign, defaults=state)
-    quick = _quick_model(campaign, portion(progress, 0, 0.2))
-    models = [each for each in (quick, current and archives.load(current.run)) if each]
-    pool = dict(guidance.candidates(campaign)) if models else {}
-    scores = np.zeros(len(pool))
-    for number, model in enumerate(models):
-        watch = portion(progress, 0.2 + 0.4 * number, 0.6 + 0.4 * number)
-        scores += model.alarm(model.probabilities(list(pool.values()), watch)) / len(models)
-    guidance.suggest(campaign, dict(zip(pool, scores.tolist(), strict=True)))
+    labelled = _labelled(campaign)
+    has_abuse = any(labelled.values())
+    pool = dict(guidance.candidates(campaign)) if has_abuse or current else {}
+    texts, opinions = list(pool.values()), []
+    progress(0)
+    if pool and has_abuse:
+        opinions.append(rank(list(labelled), list(labelled.values()), texts))
+    if current:
+        model = archives.load(current.run)
+        opinions.append(model.alarm(model.probabilities(texts, progress)))
+    scores = np.mean(opinions, axis=0).tolist() if pool else []
+    guidance.suggest(campaign, dict(zip(pool, scores, strict=True)))
     return len(pool)
 
 
@@ -69,21 +68,15 @@ def _decided(campaign: Campaign) -> int:
     return Ledger.objects.get(campaign=campaign).decided
 
 
-def _quick_model(campaign: Campaign, progress: Callable[[float], None]) -> "Model | None":
-    """Abusive against the rest, on the newest labels that no release keeps for testing."""
+def _labelled(campaign: Campaign) -> dict[str, bool]:
+    """Whether each text is abusive, for the newest labels that no release keeps for testing."""
     from releases.snapshot import labelled_texts
-    from training.data import Data, Row
-    from training.fitting import LEAST_PER_LABEL, LEAST_ROWS, Recipe, fit
 
     release = campaign.releases.filter(withdrawn_at=None).first()
     tested = {row.id for row in labelled_texts(release) if row.split == "test"} if release else ()
     decided = campaign.items.releasable().exclude(label="").order_by("-turn")[:_MOST_LABELS]
-    rows = [
-        Row(str(pk), text, "abusive" if label in campaign.abusive_labels else "clean")
+    return {
+        text: label in campaign.abusive_labels
         for pk, text, label in decided.values_list("pk", "comment__text", "label")
         if pk not in tested
-    ]
-    counts = Counter(row.label for row in rows)
-    if len(rows) < LEAST_ROWS or min(counts["abusive"], counts["clean"]) < LEAST_PER_LABEL:
-        return None
-    return fit(Recipe("linear"), Data(campaign.slug, rows), progress)
+    }

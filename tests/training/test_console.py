@@ -160,7 +160,7 @@ def test_a_campaign_retrains_after_every_so_many_labels(admin_client, campaign, 
     assert totals == [[150], [150], [200, 150]]
 
 
-def test_guiding_starts_from_three_abusive_labels_and_follows_the_registry(train, run_jobs):
+def test_guiding_starts_from_the_first_abusive_labels_and_follows_the_registry(train, run_jobs):
     def scored():
         guiding.guide_campaigns()
         guiding.guide_campaigns()
@@ -169,13 +169,13 @@ def test_guiding_starts_from_three_abusive_labels_and_follows_the_registry(train
     def rare(seed, abusive):
         return votes(comments(30, ["clean"], seed)) + votes(comments(abusive, ["offensive"], seed))
 
-    campaign = voted_campaign(rare(0, 2))
+    campaign = voted_campaign(rare(0, 0))
     pool = comments(200, ["offensive"] + ["clean"] * 9, seed=9)
     fill_source("novos", pool.texts)
     assert scored() == []
     Campaign.objects.update(guided=True)
     assert (scored(), scored()) == ([False], [])
-    add(campaign, rare(1, 2))
+    add(campaign, rare(1, 4))
     assert (scored(), scored()) == ([True], [])
     likeliest = campaign.suggestions.filter(reason=Reason.LIKELY_ABUSIVE).order_by("pk")[:10]
     assert len({each.comment.text for each in likeliest} & set(pool.texts[::10])) >= 8
