@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "annotation",
     "releases",
     "training",
+    "moderation",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

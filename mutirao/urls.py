@@ -14,7 +14,7 @@ from mutirao.access import for_anyone
 from mutirao.console import overview
 
 # Votes come first: patterns are tried in order.
-API = ["annotation", "collectors", "releases", "training", "mutirao.jobs"]
+API = ["annotation", "collectors", "releases", "training", "moderation", "mutirao.jobs"]
 PAGES = [*API, "corpus", "mutirao.accounts"]
 # The first of these with something to do supplies the console's "what to do next".
 PANELS = [annotation, corpus, collectors, releases, training]
