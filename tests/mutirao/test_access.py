@@ -23,7 +23,7 @@ RESEARCHERS = r"/account/keys/.* | /api/v1/releases/x/\w+/terms/"
 
 
 def addresses(patterns=None, prefix="/"):
-    for pattern in patterns or get_resolver().url_patterns:
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
         route = prefix + str(pattern.pattern).strip("^$")
         if isinstance(pattern, URLResolver):
             yield from addresses(pattern.url_patterns, route)
