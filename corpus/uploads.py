@@ -3,6 +3,7 @@
 from datetime import timedelta
 from pathlib import PurePath
 
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
@@ -13,8 +14,14 @@ KEPT_FOR = timedelta(days=7)
 
 
 def keep_upload(file: UploadedFile) -> Upload:
-    upload = Upload(name=PurePath(file.name or "").name)
-    upload.file.save(new_token(), file)
+    """The row comes first, so that a file cut short by a crash is still found and deleted."""
+    path = f"uploads/{new_token()}"
+    upload = Upload.objects.create(name=PurePath(file.name or "").name, file=path)
+    try:
+        default_storage.save(path, file)
+    except OSError:
+        discard_upload(upload)
+        raise
     return upload
 
 

@@ -4,23 +4,28 @@ import os
 import warnings
 from typing import Any
 
-from celery import Celery, beat, signals
-from celery.exceptions import SecurityWarning
+from celery import Celery, beat, bootsteps, signals
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from django.conf import settings
 
 from mutirao.home import setup_lock
-from mutirao.jobs.registry import QUEUES, periodic_functions
+from mutirao.jobs.registry import QUEUES, Periodic, periodic_functions
+from mutirao.logs import log_crashes
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
 # Celery's warning about root is about pickled messages; ours are JSON and hold one number.
 warnings.filterwarnings("ignore", category=SecurityWarning)
+# This one is about late acknowledgements, which are not used.
+warnings.filterwarnings("ignore", r"\s*In Celery 5.1", CPendingDeprecationWarning)
+
+_REDIS_PATIENCE = {"socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 
 app = Celery("mutirao")
 app.conf.update(
     broker_url=settings.BROKER_URL,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={} if settings.EMBEDDED_BROKER else {"socket_connect_timeout": 2},
+    broker_transport_options={} if settings.EMBEDDED_BROKER else _REDIS_PATIENCE,
     beat_scheduler="mutirao.celery:InlineScheduler",
     task_default_queue="default",
     task_ignore_result=True,
@@ -34,9 +39,14 @@ app.conf.update(
 
 @app.task(name="mutirao.run_job")
 def run_job(job_id: int) -> None:
+    from django.db import connection
+
     from mutirao.jobs.runner import work_on
 
-    work_on(job_id)
+    try:
+        work_on(job_id)
+    finally:
+        connection.close()  # or a restart of the database would cost the next job its message
 
 
 @signals.worker_init.connect
@@ -47,6 +57,7 @@ def prepare_installation(**_: Any) -> None:
     from mutirao import installation
     from mutirao.errors import UserError
 
+    log_crashes()
     try:
         installation.prepare()
     except UserError as error:
@@ -61,11 +72,45 @@ def prepare_installation(**_: Any) -> None:
             type(connection.transport).polling_interval = 0.25
 
 
+def _pulse_of(*parts: str) -> tuple[Periodic, int]:
+    from mutirao.health import pulses
+
+    def record_pulse() -> None:
+        for part in parts:
+            pulses.beat(part)
+
+    return record_pulse, pulses.PULSE_SECONDS
+
+
+class Pulsing(bootsteps.StartStopStep):
+    """Runs only while the worker is connected to its broker, so a pulse means it can work."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    timer: Any = None
+
+    def start(self, consumer: Any) -> None:
+        from mutirao.jobs.runner import call_periodic
+
+        record, every = _pulse_of(*app.amqp.queues.consume_from)
+        call_periodic(record)
+        self.timer = consumer.timer.call_repeatedly(every, call_periodic, (record,))
+
+    def stop(self, consumer: Any) -> None:
+        if self.timer:
+            self.timer.cancel()
+
+
+app.steps["consumer"].add(Pulsing)
+
+
 class InlineScheduler(beat.Scheduler):
     """Calls periodic functions itself: in a queue they would wait behind the jobs they rescue."""
 
     def setup_schedule(self) -> None:
-        self.functions = periodic_functions()
+        from mutirao.health.pulses import SCHEDULER
+
+        self.functions = periodic_functions() | {"pulse": _pulse_of(SCHEDULER)}
+        self.functions["pulse"][0]()
         self.update_from_dict(
             {name: {"task": name, "schedule": every} for name, (_, every) in self.functions.items()}
         )

@@ -1,11 +1,13 @@
 """The base of every `mutirao` command."""
 
 import json
+import time
 from argparse import RawDescriptionHelpFormatter
 from textwrap import fill
 from typing import Any
 
 from django.core.management import base
+from django.db import Error as DatabaseError
 from django.utils import translation
 
 from mutirao import installation
@@ -22,6 +24,7 @@ class BaseCommand(base.BaseCommand):
     example = ""
     takes_json = False
     needs_database = True
+    _noted_at = 0.0
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         "--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color",
@@ -45,8 +48,18 @@ class BaseCommand(base.BaseCommand):
                 return super().execute(*args, **options)
         except (UserError, OSError) as error:
             raise base.CommandError(str(error)) from error
+        except DatabaseError as error:
+            # Only the first line: the next ones may quote a row.
+            why = str(error).strip().partition("\n")[0]
+            raise base.CommandError(f"The database failed: {why}") from error
         except KeyboardInterrupt:
             raise base.CommandError("Interrupted.", returncode=130) from None
+
+    def progress(self, note: str) -> None:
+        """Say what is being done, at most once a second."""
+        if time.monotonic() - self._noted_at > 1:
+            self._noted_at = time.monotonic()
+            self.stderr.write(note, str)
 
     def answer(self, result: dict[str, Any], sentence: str) -> None:
         """Print the result: as JSON if that was asked for, otherwise as the sentence."""

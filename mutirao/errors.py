@@ -45,3 +45,11 @@ class Conflict(UserError):
 
 class TooFast(UserError):
     status = 429
+
+
+class Unavailable(UserError):
+    status = 503
+
+
+def damaged_file() -> Unavailable:
+    return Unavailable("This file is missing or damaged on the server. Tell the site's admins.")

@@ -1,10 +1,15 @@
 """The folder that holds an installation's own files. Free of Django."""
 
+import fcntl
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
+
+from mutirao.errors import Conflict
 
 
 def home() -> Path:
@@ -18,6 +23,27 @@ def setup_lock() -> FileLock:
     return FileLock(home() / "setup.lock")
 
 
+@contextmanager
+def in_use(*, alone: bool = False) -> Iterator[None]:
+    """Keeps `restore` from changing the secret key under a running `up`."""
+    with (home() / "in-use.lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Conflict("“up” and “restore” cannot run together. Stop the other.") from None
+        yield
+
+
+def save_secret_key(key: str) -> None:
+    draft = home() / "secret-key.new"
+    draft.touch(mode=0o600)
+    with draft.open("w") as file:
+        file.write(key)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(home() / "secret-key")
+
+
 def secret_key() -> str:
     if shared := os.environ.get("MUTIRAO_SECRET_KEY"):
         return shared
@@ -25,10 +51,7 @@ def secret_key() -> str:
     if not path.exists():
         with setup_lock():
             if not path.exists():
-                draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(50))
-                draft.replace(path)
+                save_secret_key(secrets.token_urlsafe(50))
     return path.read_text().strip()
 
 

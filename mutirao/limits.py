@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from functools import lru_cache
-from ipaddress import ip_address, ip_network
+from ipaddress import IPv6Address, ip_address, ip_network
 
 from django.conf import settings
 from django.db import transaction
@@ -45,7 +45,16 @@ def client_address(request: HttpRequest) -> str:
     forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split()
     while forwarded and _is_trusted_proxy(address):
         address = forwarded.pop()
-    return address
+    return _subscriber(address) if ":" in address else address
+
+
+def _subscriber(address: str) -> str:
+    """One IPv6 customer has a whole /64 to pick addresses from."""
+    try:
+        mapped = IPv6Address(address).ipv4_mapped
+        return str(mapped or ip_network((address, 64), strict=False).network_address)
+    except ValueError:
+        return address
 
 
 def _is_trusted_proxy(address: str) -> bool:

@@ -1,11 +1,14 @@
 """What pages share: their public address, and saying why a request failed."""
 
+import errno
 import os
+import sys
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from mutirao.errors import Missing, NotAllowed, UserError
+from mutirao.errors import Missing, NotAllowed, Unavailable, UserError, damaged_file
 from mutirao.home import site_url
 
 
@@ -50,6 +53,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    cause = sys.exception()
+    if isinstance(cause, OperationalError | InterfaceError):
+        return problem(request, Unavailable("The database is not answering. Try again shortly."))
+    if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO):
+        return problem(request, Unavailable("The server's storage is full or unreachable."))
+    if isinstance(cause, FileNotFoundError):
+        return problem(request, damaged_file())
     error = UserError("Something failed on our side. Please try again in a moment.")
     error.status = 500
     return problem(request, error)

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 
@@ -25,11 +25,19 @@ ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 _SITE = urlsplit(site_url())
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _SITE.hostname]
 CSRF_TRUSTED_ORIGINS = [f"{_SITE.scheme}://{_SITE.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _SITE.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _SITE.scheme == "https"
+if SECURE_SSL_REDIRECT:
+    # Whoever forges this header only spares their own request the redirect.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _SITE.netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CSRF_FAILURE_VIEW = "mutirao.pages.stale_form"
 TRUSTED_PROXIES = _listed("MUTIRAO_TRUSTED_PROXIES")
 PRIVATE_HOSTS = _listed("MUTIRAO_PRIVATE_HOSTS")
 RATE_LIMITS = os.environ.get("MUTIRAO_RATE_LIMITS", "").lower() != "off"
+METRICS_TOKEN = os.environ.get("MUTIRAO_METRICS_TOKEN", "")
 
 INSTALLED_APPS = [
     "mutirao",
@@ -53,6 +61,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "mutirao.middleware.PageMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -104,6 +113,10 @@ if _database["ENGINE"].endswith("sqlite3"):
             "PRAGMA cache_size=-16000; PRAGMA journal_size_limit=67108864"
         ),
     }
+else:
+    # A server that vanishes without closing its connections must not hold a request for ever.
+    _patience = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
+    _database["OPTIONS"] = _patience | _database.get("OPTIONS", {})
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -119,6 +132,15 @@ LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "accounts:landing"
 LOGOUT_REDIRECT_URL = "home"
 
+_SMTP = urlsplit(os.environ.get("MUTIRAO_SMTP_URL", ""))
+EMAIL_HOST = _SMTP.hostname or ""
+EMAIL_PORT = _SMTP.port or {"smtps": 465, "smtp+plain": 25}.get(_SMTP.scheme, 587)
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_SMTP.username or ""), unquote(_SMTP.password or "")
+EMAIL_USE_SSL = _SMTP.scheme == "smtps"
+EMAIL_USE_TLS = _SMTP.scheme not in ("smtps", "smtp+plain")
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = os.environ.get("MUTIRAO_EMAIL_FROM") or f"mutirao@{_SITE.hostname}"
+
 LANGUAGE_CODE = "pt-br"
 LANGUAGES = [("pt-br", "Português"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
@@ -130,10 +152,23 @@ STATIC_URL = "/static/"
 STATIC_ROOT = HOME / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
 MEDIA_ROOT = HOME / "files"
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
+if os.environ.get("MUTIRAO_S3_BUCKET"):
+    _bucket, _, _folder = os.environ["MUTIRAO_S3_BUCKET"].partition("/")
+    STORAGES["default"] = {
+        "BACKEND": "mutirao.s3.Storage",
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "location": _folder,
+            "endpoint_url": os.environ.get("MUTIRAO_S3_ENDPOINT") or None,
+            "region_name": os.environ.get("MUTIRAO_S3_REGION") or "us-east-1",
+            "access_key": os.environ.get("MUTIRAO_S3_ACCESS_KEY"),
+            "secret_key": os.environ.get("MUTIRAO_S3_SECRET_KEY"),
+        },
+    }
 FILE_UPLOAD_PERMISSIONS = 0o600
 MAX_UPLOAD_BYTES = 4 * 1024**3
 
@@ -161,9 +196,13 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "mutirao.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Refusals are routine, and their paths may hold an invitation.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "mutirao": {"level": "INFO"},
+        # Refusals are routine, and Gunicorn quotes a malformed request in its warning.
+        "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"level": "ERROR", "handlers": ["stderr"], "propagate": False},
+    },
 }

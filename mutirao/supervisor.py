@@ -1,5 +1,6 @@
 """Runs the web server, the workers and the scheduler as one program."""
 
+import ctypes
 import logging
 import os
 import signal
@@ -17,16 +18,21 @@ from pathlib import Path
 import psutil
 
 from mutirao.errors import UserError
+from mutirao.health.pulses import PARTS
 from mutirao.home import remember_address
 
 logger = logging.getLogger(__name__)
 
+WEB = "web"
 # Each queue has its own slots, so that a stream or a training run holds up nothing else.
 WORKER_SLOTS = {"default": 3, "collect": 3, "gpu": 1}
 FOLDER_VARIABLES = ("MUTIRAO_HOME", "MUTIRAO_DATASETS")
+# These programs import from their working folder, and the user's may hold anything.
+WORKING_FOLDER = Path(__file__).parent.parent
 GRACE_SECONDS = 4
 # A service that dies sooner than this would only die again.
 SETTLED_SECONDS = 5
+_PR_SET_PDEATHSIG = 1
 
 
 @dataclass
@@ -34,18 +40,26 @@ class Service:
     name: str
     arguments: list[str]
     sockets: list[int] = field(default_factory=list)
+    restarted: bool = False
+
+    @property
+    def command(self) -> list[str]:
+        return [sys.executable, "-m", *self.arguments]
+
+    def environment(self) -> dict[str, str]:
+        folders = {name: os.environ[name] for name in FOLDER_VARIABLES if os.environ.get(name)}
+        return os.environ | {k: str(Path(v).expanduser().resolve()) for k, v in folders.items()}
 
     def start(self) -> None:
         self.started_at = time.monotonic()
-        folders = {name: os.environ[name] for name in FOLDER_VARIABLES if os.environ.get(name)}
         self.process = subprocess.Popen(
-            [sys.executable, "-m", *self.arguments],
+            self.command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # only Celery's farewells; logs go to standard error
             pass_fds=self.sockets,
-            # These programs import from their working folder, and the user's may hold anything.
-            cwd=Path(__file__).parent.parent,
-            env=os.environ | {k: str(Path(v).expanduser().resolve()) for k, v in folders.items()},
+            cwd=WORKING_FOLDER,
+            env=self.environment(),
+            preexec_fn=_die_with_parent,
         )
 
     def keep_alive(self) -> None:
@@ -53,9 +67,18 @@ class Service:
         if code is None:
             return
         if code > 0 and time.monotonic() - self.started_at < SETTLED_SECONDS:
+            if self.restarted:
+                return  # it has worked before, so wait for its database to come back
             raise UserError("The %(name)s could not start; its message is above.", name=self.name)
         logger.warning("The %s stopped; starting it again", self.name)
+        self.restarted = True
         self.start()
+
+
+def _die_with_parent() -> None:
+    """Or a killed `up` would leave its port taken, and the next one could not start."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def serve(host: str, port: int, *, on_ready: Callable[[], None]) -> None:
@@ -68,11 +91,13 @@ def serve(host: str, port: int, *, on_ready: Callable[[], None]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
 
-    web, background = _web_server(listener), _background_services()
+    web = web_server(f"fd://{listener.fileno()}")
+    web.sockets.append(listener.fileno())
+    background = [background_service(part) for part in PARTS]
     try:
         web.start()
         # The site comes first: four more processes starting beside it would double the wait.
-        while not _answers(reachable, port):
+        while not health_at(f"{reachable}:{port}"):
             if stopping.is_set():
                 return
             web.keep_alive()
@@ -97,39 +122,36 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _web_server(listener: socket.socket) -> Service:
+def web_server(bind: str) -> Service:
     processes = min(os.cpu_count() or 1, 4)
     arguments = [
-        "gunicorn", "mutirao.wsgi", "--preload", f"--bind=fd://{listener.fileno()}",
+        "gunicorn", "mutirao.wsgi", "--preload", f"--bind={bind}",
         f"--workers={processes}", "--threads=4", "--keep-alive=75", "--graceful-timeout=2",
         "--log-level=warning", "--no-control-socket",
     ]  # fmt: skip
-    return Service("web server", arguments, [listener.fileno()])
+    return Service("web server", arguments)
 
 
-def _background_services() -> list[Service]:
+def background_service(part: str) -> Service:
     celery = ["celery", "--quiet", "--app=mutirao.celery"]
+    if part not in WORKER_SLOTS:
+        return Service(part, [*celery, "beat"])
+    worker = ["worker", f"--queues={part}", "--pool=threads", f"-c{WORKER_SLOTS[part]}"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    workers = [
-        Service(
-            f"{queue} worker",
-            [*celery, "worker", f"--queues={queue}", "--pool=threads", f"-c{slots}", *alone],
-        )
-        for queue, slots in WORKER_SLOTS.items()
-    ]
-    return [*workers, Service("scheduler", [*celery, "beat"])]
+    return Service(f"{part} worker", [*celery, *worker, *alone])
 
 
-def _answers(host: str, port: int) -> bool:
-    connection = HTTPConnection(host, port, timeout=1)
+def health_at(address: str) -> int | None:
+    """The status with which a web server on this machine answers, if it does."""
+    connection = HTTPConnection(address, timeout=1)
     try:
-        connection.request("GET", "/account/login/")
-        connection.getresponse().read()
+        connection.request("GET", "/health/", headers={"Host": "localhost"})
+        with connection.getresponse() as response:
+            return response.status
     except OSError:
-        return False
+        return None
     finally:
         connection.close()
-    return True
 
 
 def _stop_descendants() -> None:

@@ -15,7 +15,7 @@ from mutirao.console import overview
 
 # Votes come first: patterns are tried in order.
 API = ["annotation", "collectors", "releases", "training", "moderation", "mutirao.jobs"]
-PAGES = [*API, "corpus", "mutirao.accounts"]
+PAGES = [*API, "corpus", "mutirao.accounts", "mutirao.health"]
 # The first of these with something to do supplies the console's "what to do next".
 PANELS = [annotation, corpus, collectors, releases, training]
 

@@ -3,13 +3,16 @@
 import mimetypes
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from django.core.files import File
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 from django.utils.http import content_disposition_header
 
+from mutirao.errors import damaged_file
 from releases.folders import open_file
 
 PIECE = 256 * 1024
@@ -34,8 +37,18 @@ def serve(request: HttpRequest, folder: str, file: dict[str, Any]) -> HttpRespon
     }
     if part:
         headers["Content-Range"] = f"bytes {part[0]}-{part[-1]}/{size}"
-    pieces = () if request.method == "HEAD" else _pieces(folder, file["name"], sent)
+    pieces = () if request.method == "HEAD" else _pieces(_open_whole(folder, file), sent)
     return StreamingHttpResponse(pieces, status=206 if part else 200, headers=headers)
+
+
+def _open_whole(folder: str, file: dict[str, Any]) -> File:
+    """Before the headers leave, so that a lost or shortened file is an error and no download."""
+    with suppress(FileNotFoundError):
+        stored = open_file(folder, file["name"])
+        if stored.size == file["size"]:
+            return stored
+        stored.close()
+    raise damaged_file()
 
 
 def _wanted_part(request: HttpRequest, size: int, etag: str) -> range | None:
@@ -49,8 +62,8 @@ def _wanted_part(request: HttpRequest, size: int, etag: str) -> range | None:
     return range(int(first), min(int(last) + 1, size) if last else size)
 
 
-def _pieces(folder: str, name: str, part: range) -> Iterator[bytes]:
-    with open_file(folder, name) as file:
+def _pieces(file: File, part: range) -> Iterator[bytes]:
+    with file:
         file.seek(part.start)
         for start in range(part.start, part.stop, PIECE):
             yield file.read(min(PIECE, part.stop - start))

@@ -56,15 +56,15 @@ class Installation:
         return self.run("shell", "-v0", "-c", code).stdout.strip()
 
     @contextmanager
-    def up(self):
+    def up(self, port=0, log=None):
         """`mutirao up`. On PostgreSQL it gets a Redis of its own, as in production."""
-        log = self.home / "up.log"
+        log = log or self.home / "up.log"
         with ExitStack() as stack:
             if self.env["DATABASE_URL"] and shutil.which("redis-server"):
                 self.env["REDIS_URL"] = stack.enter_context(services.redis())
                 stack.callback(self.env.pop, "REDIS_URL")
             process = subprocess.Popen(
-                [*self.program, "up", "--port", "0"],
+                [*self.program, "up", "--port", str(port)],
                 env=self.env,
                 cwd=self.home,
                 stdout=stack.enter_context(log.open("w")),

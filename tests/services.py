@@ -13,17 +13,20 @@ from pathlib import Path
 
 import psycopg2
 
+# Where `.ci/run` puts the programs that Debian lacks.
+PROGRAMS = Path(__file__).resolve().parent.parent / ".ci/programs/bin"
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=90, what="a condition"):
+def wait_until(condition, seconds=90, what="a condition", every=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Timed out waiting for {what}"
-        time.sleep(0.1)
+        time.sleep(every)
     return result
 
 
@@ -38,26 +41,38 @@ def postgres_programs():
     return found[-1].resolve().parent if found else None
 
 
+def program(name):
+    return shutil.which(name, path=f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}")
+
+
 def chromium():
     names = ("chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
-def postgres(*, durable=False):
-    """Yields the URL of a new server's `postgres` database."""
-    programs, port = postgres_programs(), free_port()
+def postgres_folder():
+    """Makes a cluster in `data`, and yields the options that run a program beside it."""
     with tempfile.TemporaryDirectory(prefix="mutirao-postgres-") as folder:
-        options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        options = {"cwd": folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             nobody = pwd.getpwnam("nobody")
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
             options |= {"user": nobody.pw_uid, "group": nobody.pw_gid}
-        initdb = [programs / "initdb", "-D", "data", "-U", "mutirao", "-A", "trust", "-E", "UTF8"]
-        subprocess.run([*initdb, "--locale=C.UTF-8", "--no-sync"], check=True, **options)
+        initdb = [postgres_programs() / "initdb", "-D", "data", "-U", "mutirao", "-E", "UTF8"]
+        initdb += ["-A", "trust", "--locale=C.UTF-8", "--no-sync"]
+        subprocess.run(initdb, check=True, stdout=subprocess.DEVNULL, **options)
+        yield options
+
+
+@contextmanager
+def postgres(*, durable=False):
+    """Yields the URL of a new server's `postgres` database."""
+    programs, port = postgres_programs(), free_port()
+    with postgres_folder() as options:
         command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port)]
-        command += ["-k", folder, "-c", f"fsync={'on' if durable else 'off'}"]
-        with subprocess.Popen(command, **options) as server:
+        command += ["-k", options["cwd"], "-c", f"fsync={'on' if durable else 'off'}"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as server:
             try:
                 ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
                 wait_until(lambda: subprocess.call(ready) == 0, what="PostgreSQL")

@@ -12,7 +12,7 @@ class AccountForm(UserCreationForm):
     class Meta:
         model = User
         fields = ["username", "email"]
-        help_texts = {"email": _("Optional.")}
+        help_texts = {"email": _("Optional. It lets you reset a forgotten password.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -28,6 +28,24 @@ class LoginForm(AuthenticationForm):
         limits.spend("login", f"{address} {name}", limit=10, seconds=300)
         limits.spend("login", address, limit=200, seconds=300)  # a classroom shares an address
         return super().clean()
+
+
+class ForgotForm(forms.Form):
+    email = forms.EmailField(label=_("Your account's e-mail"))
+
+
+class EmailForm(forms.ModelForm):
+    """Asks for the password, since whoever sets the e-mail can then take the account."""
+
+    current = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
+
+    class Meta:
+        model = User
+        fields = ["email"]
+
+    def clean_current(self) -> None:
+        if not self.instance.check_password(self.cleaned_data["current"]):
+            raise forms.ValidationError(_("That is not your password."))
 
 
 class KeyForm(forms.Form):

@@ -13,6 +13,8 @@ urlpatterns = [
     path("account/new/researcher/", views.sign_up, {"role": Role.RESEARCHER}, "new_researcher"),
     path("account/new/volunteer/", views.sign_up, {"role": Role.VOLUNTEER}, "new_volunteer"),
     path("account/password/", views.change_password, name="password"),
+    path("account/email/", views.change_email, name="email"),
+    path("account/forgot/", views.forgot_password, name="forgot"),
     path("account/keys/", views.create_key, name="create_key"),
     path("account/keys/<int:pk>/revoke/", views.revoke_key, name="revoke_key"),
     path("console/people/", people.people, name="people"),

@@ -1,5 +1,6 @@
 """One's own account: signing up and in, password and API keys."""
 
+from django.conf import settings as site_settings
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
@@ -13,8 +14,8 @@ from django.views.decorators.http import require_POST
 from mutirao import limits
 from mutirao.access import account, for_accounts, for_anyone, for_researchers
 from mutirao.accounts import actions
-from mutirao.accounts.forms import AccountForm, KeyForm, LoginForm
-from mutirao.forms import posted
+from mutirao.accounts.forms import AccountForm, EmailForm, ForgotForm, KeyForm, LoginForm
+from mutirao.forms import errors_on, posted
 
 login = for_anyone(
     auth_views.LoginView.as_view(form_class=LoginForm, template_name="accounts/login.html")
@@ -62,11 +63,41 @@ def settings(request: HttpRequest) -> HttpResponse:
 @for_accounts
 def change_password(request: HttpRequest) -> HttpResponse:
     form = PasswordChangeForm(account(request), posted(request))
+    _limit_guesses(request)
     if form.is_valid():
-        auth.update_session_auth_hash(request, form.save())
+        actions.save_credentials(form.save(commit=False))
+        auth.update_session_auth_hash(request, form.user)
         messages.success(request, _("Your password was changed."))
         return redirect("accounts:settings")
     return render(request, "accounts/password.html", {"form": form})
+
+
+@for_accounts
+def change_email(request: HttpRequest) -> HttpResponse:
+    form = EmailForm(posted(request), instance=account(request))
+    _limit_guesses(request)
+    if form.is_valid():
+        actions.save_credentials(form.instance)
+        messages.success(request, _("Your e-mail was changed."))
+        return redirect("accounts:settings")
+    return render(request, "accounts/email.html", {"form": form})
+
+
+def _limit_guesses(request: HttpRequest) -> None:
+    """An open session must not be a way to guess its password."""
+    if request.method == "POST":
+        limits.spend("password", str(request.user.pk), limit=10, seconds=300)
+
+
+@for_anyone
+def forgot_password(request: HttpRequest) -> HttpResponse:
+    form, sends_mail = ForgotForm(posted(request)), bool(site_settings.EMAIL_HOST)
+    if sends_mail and form.is_valid():
+        with errors_on(form):
+            actions.ask_for_reset(form.cleaned_data["email"], limits.client_address(request))
+            messages.success(request, _("If an account has that e-mail, the link is on its way."))
+            return redirect("accounts:login")
+    return render(request, "accounts/forgot.html", {"form": form, "sends_mail": sends_mail})
 
 
 @for_researchers

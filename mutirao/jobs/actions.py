@@ -1,6 +1,8 @@
 """Starting, cancelling and retrying jobs."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -47,16 +49,24 @@ def enqueue(
     return job
 
 
+@contextmanager
+def broker() -> Iterator[Any]:
+    """A connection to the broker, which fails at once if it is down."""
+    from mutirao.celery import app
+
+    with app.connection_for_write() as connection:
+        yield connection.ensure_connection(max_retries=0)
+
+
 def dispatch(job: Job) -> None:
     """Tell the workers. If the broker is down, the scheduler tells them later."""
-    from mutirao.celery import app, run_job
+    from mutirao.celery import run_job
 
     try:
-        with app.connection_for_write() as connection:
-            connection.ensure_connection(max_retries=0)
+        with broker() as connection:
             run_job.apply_async([job.pk], queue=job.queue, connection=connection)
     except Exception as error:
-        logger.warning("Job %s waits for the broker (%s)", job.pk, type(error).__name__)
+        logger.warning("A job waits for the broker (%s)", type(error).__name__, extra=job.for_log)
     else:
         Job.objects.filter(pk=job.pk).update(dispatched_at=timezone.now())
 

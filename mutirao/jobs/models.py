@@ -16,6 +16,7 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.WAITING, Status.RUNNING)
+MAX_DEATHS = 3
 
 
 class Job(models.Model):
@@ -58,6 +59,10 @@ class Job(models.Model):
     @property
     def definition(self) -> registry.Kind:
         return registry.kind_named(self.kind)
+
+    @property
+    def for_log(self) -> dict[str, int | str]:
+        return {"job": self.pk, "kind": self.kind}
 
     @property
     def unfinished(self) -> bool:

@@ -67,6 +67,7 @@ def _discover() -> None:
     autodiscover_modules("jobs")
     import_module("mutirao.jobs.upkeep")
     import_module("mutirao.limits")
+    import_module("mutirao.health.pulses")
 
 
 def kind_named(name: str) -> Kind:

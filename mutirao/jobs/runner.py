@@ -8,16 +8,17 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 from django.db import Error as DatabaseError
-from django.db import close_old_connections, connection
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
 from django.db.models import F
 from django.utils import timezone, translation
 
 from mutirao.errors import UserError
 from mutirao.jobs.actions import new_job
-from mutirao.jobs.models import Job, Status
+from mutirao.jobs.models import MAX_DEATHS, Job, Status
 from mutirao.jobs.registry import Periodic
 from mutirao.jobs.work import Postponed, Stopped, Work
 
@@ -29,12 +30,18 @@ def work_on(job_id: int) -> None:
     """A worker's whole task. A message that comes twice finds nothing to claim."""
     if not (job := _claim(job_id)):
         return
-    work = Work(job)
+    work, started = Work(job), time.monotonic()
     with _heartbeat(work), translation.override(job.language):
         if job.definition.fresh_process:
             _supervise_fresh_process(work)
         else:
             execute(work)
+    if not job.definition.routine:
+        job.refresh_from_db(fields=["status"])
+        seconds = round(time.monotonic() - started, 2)
+        logger.info(
+            "A job stopped running (%s)", job.status, extra=job.for_log | {"seconds": seconds}
+        )
 
 
 def run_now(kind: str, params: dict[str, Any], *, subject: str = "") -> dict[str, Any]:
@@ -79,12 +86,15 @@ def execute(work: Work) -> None:
     except MemoryError:
         _fail(work, _out_of_memory())
     except OSError as error:
-        logger.exception("Job %s failed", work.job.pk)
+        logger.exception("A job failed", extra=work.job.for_log)
         why = error.strerror or type(error).__name__
         _fail(work, UserError("The system refused a file or a connection: %(why)s.", why=why))
+    except (OperationalError, InterfaceError):
+        logger.exception("A job lost the database", extra=work.job.for_log)
+        _give_back(work)
     except Exception as error:
         # Only the type is shown: an arbitrary message may quote a comment or a credential.
-        logger.exception("Job %s failed", work.job.pk)
+        logger.exception("A job failed", extra=work.job.for_log)
         name = type(error).__name__
         _fail(work, UserError("An unexpected %(name)s. The server log has the details.", name=name))
     else:
@@ -111,6 +121,22 @@ def _fail(work: Work, error: UserError) -> None:
     # The message may quote a file, and so hold what a database cannot store.
     why = error.translated().replace("\0", " ").encode(errors="replace").decode()
     work.update(status=Status.FAILED, error=why, finished_at=timezone.now())
+
+
+def _give_back(work: Work) -> None:
+    """A restart or a full disk is not the job's fault, so it continues from its checkpoint.
+
+    While the database stays away this raises, and the scheduler later finds the job silent.
+    """
+    if not connection.in_atomic_block:
+        connection.close()
+    if work.job.inline or work.job.deaths + 1 >= MAX_DEATHS:
+        _fail(work, UserError("The database was unreachable, or its disk is full."))
+    else:
+        later = timezone.now() + timedelta(seconds=HEARTBEAT_SECONDS)
+        work.update(
+            status=Status.WAITING, deaths=F("deaths") + 1, not_before=later, dispatched_at=None
+        )
 
 
 def _out_of_memory() -> UserError:
@@ -140,12 +166,20 @@ def _heartbeat(work: Work) -> Iterator[None]:
         finished.set()
 
 
+def _was_taken_away(work: Work) -> bool:
+    try:
+        return not work.is_ours()
+    except DatabaseError:
+        connection.close()
+        return False
+
+
 def _supervise_fresh_process(work: Work) -> None:
     job = work.job
     command = [sys.executable, "-m", "mutirao", "runjob", str(job.pk), str(job.attempt)]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
         try:
-            while process.poll() is None and work.is_ours():
+            while process.poll() is None and not _was_taken_away(work):
                 time.sleep(0.5)
         finally:
             process.kill()

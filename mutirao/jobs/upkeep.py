@@ -9,12 +9,11 @@ from django.db.models import F, Q
 from django.utils import timezone, translation
 
 from mutirao.jobs.actions import dispatch
-from mutirao.jobs.models import UNFINISHED, Job, Status
+from mutirao.jobs.models import MAX_DEATHS, UNFINISHED, Job, Status
 from mutirao.jobs.registry import periodic, routine_kinds
 
 SILENCE = timedelta(seconds=45)
 REDELIVERY = timedelta(minutes=2)
-MAX_DEATHS = 3
 
 
 @periodic(seconds=3)

@@ -15,10 +15,10 @@ from tests.installations import PASSWORD
 
 pytestmark = pytest.mark.django_db
 
-ANYONE = r"""/ | /language/ | /c/.* | /api/v1/schema/ | /api/v1/campaigns/x/join/
-    | /account/(login|logout|link/x|new/\w+)/ | /(datasets|removal)/.*
+ANYONE = r"""/ | /health/ | /language/ | /c/.* | /api/v1/schema/ | /api/v1/campaigns/x/join/
+    | /account/(login|logout|forgot|link/x|new/\w+)/ | /(datasets|removal)/.*
     | /api/v1/releases/(x/\w+/(files/x)?)?"""
-ACCOUNTS = r"/account/(landing/|password/)?"
+ACCOUNTS = r"/account/(landing/|password/|email/)?"
 RESEARCHERS = r"/account/keys/.* | /api/v1/releases/x/\w+/terms/"
 
 

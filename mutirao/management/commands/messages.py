@@ -11,7 +11,7 @@ from mutirao.command import BaseCommand
 KEYWORDS = [
     "_", "gettext", "gettext_lazy", "gettext_noop", "ngettext:1,2", "pgettext:1c,2",
     "pgettext_lazy:1c,2", "npgettext:1c,2,3",
-    "UserError", "Unidentified", "NotAllowed", "Missing", "Conflict", "TooFast",
+    "UserError", "Unidentified", "NotAllowed", "Missing", "Conflict", "TooFast", "Unavailable",
 ]  # fmt: skip
 
 

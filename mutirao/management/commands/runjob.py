@@ -8,6 +8,7 @@ from mutirao.command import BaseCommand
 from mutirao.jobs.models import Job
 from mutirao.jobs.runner import execute
 from mutirao.jobs.work import Work
+from mutirao.logs import log_crashes
 
 
 class Command(BaseCommand):
@@ -21,6 +22,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # Die of Ctrl-C, so that the worker can tell a shutdown from a crash.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        log_crashes()
         job = Job.objects.get(pk=options["job"], attempt=options["attempt"])
         with translation.override(job.language):
             execute(Work(job))

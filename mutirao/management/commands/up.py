@@ -3,7 +3,7 @@ from typing import Any
 
 from mutirao.accounts.actions import first_admin_link
 from mutirao.command import BaseCommand
-from mutirao.home import site_url
+from mutirao.home import in_use, site_url
 from mutirao.supervisor import serve
 
 
@@ -20,7 +20,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        serve(host, port, on_ready=self._greet)
+        with in_use():
+            serve(host, port, on_ready=self._greet)
 
     def _greet(self) -> None:
         lines = [f"Mutirão is running at {site_url()}/ (Ctrl-C stops it)."]

@@ -1,0 +1,107 @@
+"""Recounts every campaign from its ballots, for `mutirao doctor`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from django.db.models import Count, F
+
+from annotation.consensus import DECIDED, OPEN, STUCK, Verdict
+from annotation.models import Ballot, BallotState, Campaign, GoldCheck, Ledger, Standing, Volunteer
+from annotation.models.items import ASIDE
+from annotation.voting.desk import desk_of, parse_reliability
+from mutirao.health.checkups import Gauge
+from mutirao.instant import one_instant
+
+TOTALS = ("votes", "started", "doubtful", "decided", "stuck")
+DERIVED = ("state", "label", "votes", "doubtful", "free_places", "queue")
+
+
+class Recount:
+    """Shares only the consensus rule with the code that it checks. Needs a still database."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.totals = Counter(dict.fromkeys(TOTALS, 0))
+        # The ids of wrong items, with what is wrong.
+        self.wrong: dict[int, str] = {}
+        active = campaign.volunteers.filter(standing=Standing.ACTIVE)
+        self._weights = dict(active.values_list("pk", "reliability"))
+        ballot = ("ballot__volunteer", "ballot__state", "ballot__label")
+        rows = campaign.items.order_by("pk").values_list("pk", "ruling", "aside", *DERIVED, *ballot)
+        for item, group in groupby(rows.iterator(5000), itemgetter(slice(-3))):
+            self._count(item, [row[-3:] for row in group])
+
+    def _count(self, item: tuple[Any, ...], ballots: list[tuple[Any, ...]]) -> None:
+        pk, ruling, aside, *stored = item
+        votes = [
+            (label, parse_reliability(self._weights[volunteer]))
+            for volunteer, state, label in ballots
+            if state == BallotState.VOTED and volunteer in self._weights and not aside
+        ]
+        verdict = Verdict(ASIDE) if aside else self.campaign.rule.judge(votes, ruling)
+        free = max(verdict.needed - sum(state == BallotState.LENT for _, state, _ in ballots), 0)
+        queue = int(verdict.queue) if free and verdict.queue else None
+        right = [verdict.state, verdict.label, len(votes), verdict.doubtful, free, queue]
+        # New weights reach the labels at once, and an open item's places at its next change.
+        compared = len(DERIVED) if self.campaign.rule.threshold is None else 3
+        if stored[:compared] != right[:compared]:
+            self.wrong[pk] = _differences(DERIVED, stored, right)
+        self.totals["votes"] += len(votes)
+        self.totals["started"] += verdict.state == OPEN and bool(votes)
+        self.totals["doubtful"] += verdict.doubtful
+        self.totals["decided"] += verdict.state == DECIDED
+        self.totals["stuck"] += verdict.state == STUCK
+
+
+def _differences(names: tuple[str, ...], stored: Any, right: Any) -> str:
+    return "; ".join(
+        f"{name} is {found!r} and should be {expected!r}"
+        for name, found, expected in zip(names, stored, right, strict=True)
+        if found != expected
+    )
+
+
+def _undercounted(campaign: Campaign) -> dict[int, int]:
+    """Volunteers with more votes than their count says. Erasure leaves some with fewer."""
+    cast = Counter[int]()
+    for model in (Ballot, GoldCheck):
+        voted = model.objects.filter(volunteer__campaign=campaign, state=BallotState.VOTED)
+        cast.update(dict(voted.values_list("volunteer").annotate(Count("pk"))))
+    counted = campaign.volunteers.values_list("pk", "answers")
+    return {pk: cast[pk] - answers for pk, answers in counted if answers < cast[pk]}
+
+
+def faults() -> Iterator[str]:
+    with one_instant():
+        for campaign in Campaign.objects.select_related("ledger"):
+            recount = Recount(campaign)
+            stored = [getattr(campaign.ledger, name) for name in TOTALS]
+            if wrong := _differences(TOTALS, stored, recount.totals.values()):
+                yield f"{campaign.slug}: {wrong}."
+            for pk, wrong in recount.wrong.items():
+                yield f"{campaign.slug}, item {pk}: {wrong}."
+            for pk, missed in _undercounted(campaign).items():
+                yield f"{campaign.slug}, volunteer {pk}: their count misses {missed} answers."
+
+
+def repair() -> None:
+    """A campaign's voting waits while it is recounted."""
+    for campaign_id in Campaign.objects.values_list("pk", flat=True):
+        with desk_of(campaign_id) as desk:
+            recount = Recount(desk.campaign)
+            desk.settle(recount.wrong)
+            for name, total in recount.totals.items():
+                setattr(desk, name, total)
+            for pk, missed in _undercounted(desk.campaign).items():
+                Volunteer.objects.filter(pk=pk).update(answers=F("answers") + missed)
+
+
+def gauges() -> Iterator[Gauge]:
+    for ledger in Ledger.objects.select_related("campaign"):
+        campaign = {"campaign": ledger.campaign.slug}
+        yield Gauge("votes", "Live votes.", ledger.votes, campaign)
+        for state in ("started", "decided", "stuck"):
+            yield Gauge("items", "Items.", getattr(ledger, state), campaign | {"state": state})
