@@ -1,7 +1,9 @@
 """The Celery app. Its one task runs a job row; its scheduler calls the periodic functions."""
 
 import os
+import threading
 import warnings
+from contextlib import closing
 from typing import Any
 
 from celery import Celery, beat, bootsteps, signals
@@ -13,12 +15,22 @@ from mutirao.jobs.registry import QUEUES, Periodic, periodic_functions
 from mutirao.logs import log_crashes
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
+os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view
 # Celery's warning about root is about pickled messages; ours are JSON and hold one number.
 warnings.filterwarnings("ignore", category=SecurityWarning)
 # This one is about late acknowledgements, which are not used.
 warnings.filterwarnings("ignore", r"\s*In Celery 5.1", CPendingDeprecationWarning)
 
 _REDIS_PATIENCE = {"socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
+
+JOB_NICENESS = 10
+# An open database connection must not be copied into a new pool process.
+_using_database = threading.Lock()
+os.register_at_fork(
+    before=_using_database.acquire,
+    after_in_parent=_using_database.release,
+    after_in_child=_using_database.release,
+)
 
 app = Celery("mutirao")
 app.conf.update(
@@ -43,6 +55,7 @@ def run_job(job_id: int) -> None:
 
     from mutirao.jobs.runner import work_on
 
+    os.nice(max(JOB_NICENESS - os.nice(0), 0))  # votes come first
     try:
         work_on(job_id)
     finally:
@@ -72,12 +85,24 @@ def prepare_installation(**_: Any) -> None:
             type(connection.transport).polling_interval = 0.25
 
 
+@signals.worker_process_init.connect
+def forget_the_parents_broker(**_: Any) -> None:
+    """The embedded transport keeps its open connections in a class attribute."""
+    if settings.EMBEDDED_BROKER:
+        from kombu.transport.sqlalchemy import Channel
+
+        Channel._engines.clear()
+
+
 def _pulse_of(*parts: str) -> tuple[Periodic, int]:
+    from django.db import connection
+
     from mutirao.health import pulses
 
     def record_pulse() -> None:
-        for part in parts:
-            pulses.beat(part)
+        with _using_database, closing(connection):
+            for part in parts:
+                pulses.beat(part)
 
     return record_pulse, pulses.PULSE_SECONDS
 

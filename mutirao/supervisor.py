@@ -136,7 +136,11 @@ def background_service(part: str) -> Service:
     celery = ["celery", "--quiet", "--app=mutirao.celery"]
     if part not in WORKER_SLOTS:
         return Service(part, [*celery, "beat"])
-    worker = ["worker", f"--queues={part}", "--pool=threads", f"-c{WORKER_SLOTS[part]}"]
+    worker = ["worker", f"--queues={part}", f"-c{WORKER_SLOTS[part]}"]
+    if part == "gpu":  # its jobs start processes of their own
+        worker.append("--pool=threads")
+    else:  # a thread could hold SQLite's write lock while it waited for the interpreter's
+        worker += ["--pool=prefork", "--max-memory-per-child=500000"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     return Service(f"{part} worker", [*celery, *worker, *alone])
 

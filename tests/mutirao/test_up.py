@@ -23,7 +23,8 @@ def descendants(site):
 def test_a_dead_worker_is_replaced_its_job_resumes_and_ctrl_c_stops_everything(installation, site):
     path = installation.home / "comments.txt"
     path.write_text("um\ndois")
-    (worker,) = [child for child in descendants(site) if "--queues=default" in child.cmdline()]
+    services_of_up = psutil.Process(site.process.pid).children()
+    (worker,) = [child for child in services_of_up if "--queues=default" in child.cmdline()]
     worker.kill()
     installation.python(
         "Job.objects.create(kind='corpus.ingest', queue='default', status='running', language='en',"

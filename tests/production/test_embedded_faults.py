@@ -16,7 +16,8 @@ def kill(site, argument):
     found = [p for p in psutil.Process(site.process.pid).children(True) if argument in p.cmdline()]
     assert found
     for process in found:
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def has_ended(process):
