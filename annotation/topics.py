@@ -6,8 +6,9 @@ a word list: it errs both ways, and the page that offers it says so.
 
 from collections.abc import Iterable
 
+from corpus.lexicon import current_expressions
 from corpus.matching import matcher_for
-from corpus.models import Expression, Kind
+from corpus.models import Kind
 from corpus.text import fold
 
 _WORDS = {
@@ -48,7 +49,7 @@ def kinds_in(mask: int) -> list[str]:
 
 class TopicFinder:
     def __init__(self) -> None:
-        self._matcher = matcher_for((*Expression.objects.values_list("text", "kind"), *_ENTRIES))
+        self._matcher = matcher_for((*current_expressions(), *_ENTRIES))
 
     def mask(self, text: str) -> int:
         return mask_of(self._matcher.kinds_in(fold(text)))

@@ -1,6 +1,7 @@
 """The job that takes a file, or a public dataset, into the corpus."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -9,6 +10,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from corpus import storing
+from corpus.batches import Batch, examined_batches
 from corpus.exports import recognise
 from corpus.files import TEXT_COLUMNS, Table, read_table
 from corpus.mapping import Problem, TableRecords
@@ -64,25 +66,23 @@ def import_records(
 ) -> dict[str, Any]:
     """Store records in short batches, resuming after those that an earlier attempt stored."""
     report = resumed_report(work)
-    for batch in _batches(islice(entries, report["rows"], None), report):
-        prepared = storing.prepare(source, (entry for entry in batch if isinstance(entry, Record)))
-        with transaction.atomic():
-            outcome = storing.store(source, prepared)
-            problems = [entry for entry in batch if not isinstance(entry, Record)]
-            problems += [(record.place, why) for record, why in outcome.rejected]
-            counts = {"added": outcome.added, "duplicates": outcome.duplicates}
-            add_batch(report, rows=len(batch), problems=problems, **counts)
-            work.save_checkpoint(report)
-        work.progress(*position(), _("Rows read: %(count)s") % {"count": report["rows"]})
+    with closing(examined_batches(islice(entries, report["rows"], None))) as batches:
+        for records, problems, findings in _explained(batches, report):
+            prepared = storing.prepare(source, records, findings)
+            with transaction.atomic():
+                outcome = storing.store(source, prepared)
+                rejected = [(record.place, why) for record, why in outcome.rejected]
+                counts = {"added": outcome.added, "duplicates": outcome.duplicates}
+                rows = len(records) + len(problems)
+                add_batch(report, rows=rows, problems=problems + rejected, **counts)
+                work.save_checkpoint(report)
+            work.progress(*position(), _("Rows read: %(count)s") % {"count": report["rows"]})
     return report | {"source": source.name}
 
 
-def _batches(
-    entries: Iterator[Record | Problem], report: dict[str, Any]
-) -> Iterator[list[Record | Problem]]:
+def _explained(batches: Iterator[Batch], report: dict[str, Any]) -> Iterator[Batch]:
     try:
-        while batch := list(islice(entries, storing.BATCH)):
-            yield batch
+        yield from batches
     except UserError as error:
         if not report["rows"]:
             raise

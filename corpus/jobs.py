@@ -4,7 +4,8 @@ import corpus.datasets.jobs  # noqa: F401 (declares its own)
 from corpus import importing, lexicon, search, sources, uploads
 from mutirao.jobs.registry import job, periodic
 
-job("corpus.ingest", _("Import a file"), template="corpus/import_report.html")(
+# A process of its own, since a Celery pool's may not start the one that examines texts.
+job("corpus.ingest", _("Import a file"), template="corpus/import_report.html", fresh_process=True)(
     importing.import_file
 )
 job("corpus.rematch", _("Apply the lexicon to the corpus"))(lexicon.rematch)

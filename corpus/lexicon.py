@@ -15,8 +15,12 @@ from mutirao.jobs.work import Work
 BATCH = 5000
 
 
+def current_expressions() -> tuple[tuple[str, str], ...]:
+    return tuple(Expression.objects.values_list("text", "kind"))
+
+
 def current_matcher() -> Matcher:
-    return matcher_for(tuple(Expression.objects.values_list("text", "kind")))
+    return matcher_for(current_expressions())
 
 
 @transaction.atomic

@@ -9,7 +9,8 @@ import re
 MENTION, EMAIL, PHONE, CPF = "[usuário]", "[e-mail]", "[telefone]", "[CPF]"
 
 _AT = r"(?:[@＠]| @ |%40| ?[\[(](?:at|@|arroba)[\])] ?| arroba )"
-_MAY_HOLD_AN_ADDRESS = re.compile(r"[@＠]|%40|[\[(]at[\])]|arroba", re.IGNORECASE)
+# Quick to rule out, unlike the whole pattern: an "@" that a mention would not have before it.
+_INNER_AT = re.compile(r"[@＠](?:(?<=\S.)| )")
 _PROVIDER = r"(?:gmail|hotmail|outlook|yahoo|icloud)(?:[, ]com\b)?\b"
 _EMAIL = re.compile(
     rf"(?<![\w.+@＠-])[\w.+-]+{_AT}(?:[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{{2,}}|{_PROVIDER})",
@@ -33,7 +34,7 @@ _PROFILE_LINK = re.compile(
 _SPACE, _DASH = r"[^\S\n]", r"[-\u2010-\u2015\u2212]"
 _GAP = rf"(?:{_SPACE}?{_DASH}{_SPACE}?|{_SPACE}|\.)"
 _MONEY = rf"(?P<money>[$€]{_SPACE}?)?"
-_LONG_NUMBER = re.compile(r"\d(?:\W{0,4}\d){7}")
+_LONG_NUMBER = re.compile(r"\d(?:\W{0,4}+\d){7}")
 _CPF = re.compile(
     rf"(?P<named>\bcpf\b[^\d\n]{{0,12}})?{_MONEY}(?<!\d)(?<!\d\.)(?P<number>"
     rf"\d{{3}}{_GAP}?\d{{3}}{_GAP}?\d{{3}}(?P<dash>{_GAP}|/)?\d\d)(?!\.?\d)",
@@ -60,9 +61,13 @@ _DECIMALS = re.compile(r",\d{1,7}(?!\d)")
 
 def scrub(text: str) -> str:
     """The text without mentions, e-mail addresses, phone numbers or CPFs."""
-    if _MAY_HOLD_AN_ADDRESS.search(text):
-        text = _MENTION.sub(MENTION, _EMAIL.sub(EMAIL, text))
-    if "/" in text:
+    has_at, lower = "@" in text or "＠" in text, text.lower()
+    spelt_out = "arroba" in lower or "%40" in lower or "at]" in lower or "at)" in lower
+    if spelt_out or (has_at and _INNER_AT.search(text)):
+        text = _EMAIL.sub(EMAIL, text)
+    if has_at:
+        text = _MENTION.sub(MENTION, text)
+    if "m/" in lower or "e/" in lower:  # every site's part of a profile link has one
         text = _PROFILE_LINK.sub(rf"\1{MENTION}", text)
     if _LONG_NUMBER.search(text):
         text = _PHONE.sub(_hide_phone, _CPF.sub(_hide_cpf, text))

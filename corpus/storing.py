@@ -3,8 +3,7 @@
 `prepare` does the slow part outside any transaction; `store` then holds the write lock briefly.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,18 +12,18 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from corpus.lexicon import current_matcher
+from corpus.examining import MAX_TEXT_LENGTH, Examiner, Finding
+from corpus.lexicon import current_expressions
 from corpus.models import Comment, Purpose, Source, Tombstone
 from corpus.records import Record
 from corpus.scrub import scrub
-from corpus.text import clean, fold, number_for
+from corpus.text import clean
 from mutirao.errors import Missing, UserError
 from mutirao.keys import derived_key, keyed_hash
-from mutirao.sql import insert_new
+from mutirao.sql import insert_new, query_with
 
 # The most records to store at once: a vote may be waiting for the lock.
-BATCH = 500
-MAX_TEXT_LENGTH = 100_000
+BATCH = 2000
 MAX_ID_LENGTH = 500
 MAX_CONTEXT_LENGTH = 2000
 
@@ -75,32 +74,32 @@ def source_named(name: str, *, purpose: str = Purpose.CORPUS) -> Source:
     return source
 
 
-def prepare(source: Source, records: Iterable[Record]) -> Prepared:
-    matcher, digest_key = current_matcher(), derived_key("digest")
+def examiner() -> Examiner:
+    return Examiner(current_expressions(), derived_key("digest"))
+
+
+def prepare(
+    source: Source, records: Sequence[Record], findings: Sequence[Finding] | None = None
+) -> Prepared:
+    """`findings` are the examiner's for these records, where it has already been called."""
+    if findings is None:
+        findings = examiner()(record.text for record in records)
     as_stored = connection.ops.adapt_datetimefield_value
-    now = as_stored(timezone.now())
+    now, source_id, own_namespace = as_stored(timezone.now()), source.pk, f"source:{source.pk}"
     prepared = Prepared()
-    for record in records:
-        original = clean(record.text)
+    for record, finding in zip(records, findings, strict=True):
         external_id = record.external_id and clean(record.external_id)
-        if problem := _problem_with(original, external_id):
-            prepared.rejected.append((record, problem))
+        if len(external_id) > MAX_ID_LENGTH:
+            finding = UserError("The id is over %(limit)s characters long.", limit=MAX_ID_LENGTH)
+        if isinstance(finding, UserError):
+            prepared.rejected.append((record, finding))
             continue
-        text = scrub(original)
-        folded = fold(text)
-        namespace = (
-            f"source:{source.pk}" if record.host is None else f"{record.platform}:{record.host}"
-        )
         comment = NewComment(
-            source.pk,
+            source_id,
             record.platform,
-            namespace,
+            own_namespace if record.host is None else f"{record.platform}:{record.host}",
             external_id or None,
-            text,
-            original if original != text else "",
-            number_for(original, digest_key),
-            number_for(folded),
-            bool(matcher.kinds_in(folded)),
+            *finding,
             record.title and _context(record.title),
             record.parent_text and _context(record.parent_text),
             record.parent_external_id and clean(record.parent_external_id)[:MAX_ID_LENGTH],
@@ -121,7 +120,7 @@ def store(source: Source, prepared: Prepared) -> Outcome:
     outcome = Outcome(rejected=list(prepared.rejected))
     comments = [comment for _, comment in prepared.comments]
     digest_by_id = _known_ids(comments)
-    digests = _known_digests(source, [c.text_key for c in comments if c.external_id is None])
+    digests = _known_digests(comments)
     erased = _erased(comments)
 
     new = []
@@ -163,50 +162,51 @@ def tombstone_keys(comment: Comment | NewComment) -> list[str]:
     return keys
 
 
-def _problem_with(text: str, external_id: str) -> UserError | None:
-    if not text:
-        return UserError("The text is empty.")
-    if len(text) > MAX_TEXT_LENGTH:
-        return UserError("The text is over %(limit)s characters long.", limit=MAX_TEXT_LENGTH)
-    if len(external_id) > MAX_ID_LENGTH:
-        return UserError("The id is over %(limit)s characters long.", limit=MAX_ID_LENGTH)
-    return None
-
-
 @lru_cache(maxsize=256)  # a page of comments shares its title
 def _context(text: str) -> str:
     # Cut after scrubbing: half an address would not be recognised.
     return scrub(clean(text[:MAX_TEXT_LENGTH]))[:MAX_CONTEXT_LENGTH]
 
 
+# Both look-ups are scalar subqueries. Given a list of values, PostgreSQL reads a whole source for
+# each batch until it has analysed the table.
+
+
 def _known_ids(comments: list[NewComment]) -> dict[tuple[str, str | None], int]:
-    ids = defaultdict(list)
-    for comment in comments:
-        if comment.external_id is not None:
-            ids[comment.namespace].append(comment.external_id)
-    known: dict[tuple[str, str | None], int] = {}
-    with connection.cursor() as cursor:  # the ORM would take longer than the database
-        for namespace, wanted in ids.items():
-            cursor.execute(
-                "SELECT external_id, digest FROM corpus_comment WHERE namespace = %s "
-                f"AND external_id IN ({','.join(['%s'] * len(wanted))})",
-                [namespace, *wanted],
-            )
-            known.update(((namespace, found), digest) for found, digest in cursor.fetchall())
-    return known
+    found = query_with(
+        """SELECT * FROM (SELECT namespace, external_id, (SELECT digest FROM corpus_comment c
+        WHERE c.namespace = given.namespace AND c.external_id = given.external_id) AS digest
+        FROM given) known WHERE digest IS NOT NULL""",
+        "corpus_comment",
+        ("namespace", "external_id"),
+        [(each.namespace, each.external_id) for each in comments if each.external_id is not None],
+    )
+    return {(namespace, external_id): digest for namespace, external_id, digest in found}
 
 
-def _known_digests(source: Source, text_keys: list[int]) -> set[int]:
-    if not text_keys:
-        return set()
+def _known_digests(comments: list[NewComment]) -> set[int]:
     # Naming both values of lexicon_hit lets the database use the index past that column.
-    same_text = source.comments.filter(lexicon_hit__in=[True, False], text_key__in=text_keys)
-    return set(same_text.values_list("digest", flat=True))
+    found = query_with(
+        """SELECT digest FROM given WHERE (SELECT 1 FROM corpus_comment c
+        WHERE c.source_id = given.source_id AND c.lexicon_hit IN (true, false)
+        AND c.text_key = given.text_key AND c.digest = given.digest LIMIT 1) IS NOT NULL""",
+        "corpus_comment",
+        ("source_id", "text_key", "digest"),
+        [(c.source_id, c.text_key, c.digest) for c in comments if c.external_id is None],
+    )
+    return {digest for (digest,) in found}
 
 
 def _erased(comments: list[NewComment]) -> set[NewComment]:
     if not Tombstone.objects.exists():
         return set()
-    keys = {comment: tombstone_keys(comment) for comment in comments}
-    buried = Tombstone.objects.in_bulk([key for own in keys.values() for key in own])
-    return {comment for comment, own in keys.items() if any(key in buried for key in own)}
+    keys = [tombstone_keys(comment) for comment in comments]
+    found = query_with(
+        """SELECT key FROM given
+        WHERE (SELECT 1 FROM corpus_tombstone t WHERE t.key = given.key) IS NOT NULL""",
+        "corpus_tombstone",
+        ("key",),
+        [(key,) for own in keys for key in own],
+    )
+    buried = {key for (key,) in found}
+    return {each for each, own in zip(comments, keys, strict=True) if not buried.isdisjoint(own)}

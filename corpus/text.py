@@ -11,6 +11,7 @@ _NOT_THE_MESSAGE = re.compile(
     r"https?://\S+|\bwww\.\S+|@\w+|^rt\b|\[(?:usuario|e-mail|telefone|cpf)\]"
 )
 WORD = re.compile(r"[^\W_]+")
+_WORD_BYTES = bytes(code if WORD.match(chr(code)) else ord(" ") for code in range(256))
 
 
 def clean(text: str) -> str:
@@ -25,6 +26,12 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _ACCENTS_AND_INVISIBLES.sub("", unicodedata.normalize("NFKD", text))
     return " ".join(text.casefold().split())
+
+
+def words_of(text: str) -> list[str]:
+    if text.isascii():  # as most folded texts are: a table look-up takes a quarter of the time
+        return text.encode().translate(_WORD_BYTES).decode().split()
+    return WORD.findall(text)
 
 
 def loose(text: str) -> str:

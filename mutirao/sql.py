@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import orjson
 from django.db import connection, connections, transaction
 
 # A prepared plan outlives the statistics that it was made with. These statements are all written
@@ -83,16 +84,35 @@ def insert_new(
     table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], *, returning: str
 ) -> list[tuple[Any, ...]]:
     """Insert the rows that break no unique constraint, and return columns of those."""
-    one_row = f"({','.join(['%s'] * len(columns))})"
-    step = MAX_PARAMETERS // len(columns)
-    inserted = []
-    with connection.cursor() as cursor:
+    names = ",".join(columns)
+    return query_with(
+        f"INSERT INTO {table} ({names}) SELECT * FROM given WHERE true "
+        f"ON CONFLICT DO NOTHING RETURNING {returning}",
+        table,
+        columns,
+        rows,
+    )
+
+
+def query_with(
+    sql: str, table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> list[tuple[Any, ...]]:
+    """Run SQL that reads the rows from `given`, which has these columns of `table`."""
+    if not rows:
+        return []
+    names = ",".join(columns)
+    with connection.cursor() as wrapper, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            # One JSON value is much quicker than thousands of literals, at both ends.
+            given = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+            records = orjson.dumps([dict(zip(columns, row, strict=True)) for row in rows])
+            wrapper.execute(f"WITH given AS ({given}) {sql}", [records.decode()])
+            return list(wrapper.fetchall())
+        # Django's cursor would rewrite each placeholder, which costs more than binding it.
+        cursor, step = connection.connection.cursor(), MAX_PARAMETERS // len(columns)
+        one_row, found = f"({','.join('?' * len(columns))})", []
         for part in (rows[start : start + step] for start in range(0, len(rows), step)):
-            cursor.execute(
-                f"INSERT INTO {table} ({','.join(columns)}) "
-                f"VALUES {','.join([one_row] * len(part))} "
-                f"ON CONFLICT DO NOTHING RETURNING {returning}",
-                list(chain.from_iterable(part)),
-            )
-            inserted += cursor.fetchall()
-    return inserted
+            given = f"VALUES {','.join([one_row] * len(part))}"
+            cursor.execute(f"WITH given ({names}) AS ({given}) {sql}", [*chain.from_iterable(part)])
+            found += cursor.fetchall()
+        return found

@@ -10,9 +10,10 @@ from django.urls import get_resolver
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
 django.setup()
 
-from mutirao import installation  # noqa: E402
+from mutirao import installation, logs  # noqa: E402
 from mutirao.celery import app  # noqa: E402
 
+logs.log_crashes()
 installation.prepare()
 installation.gather_static_files()
 # Load the views and the broker's code once, before the server forks. No connection may cross it.

@@ -13,13 +13,14 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Reason
 from mutirao.errors import Conflict, Missing
+from mutirao.instant import one_instant
 from releases import splits
 from releases.export import write_export
 from releases.figures import measure
 from releases.folders import delete_unused, new_folder
 from releases.models import Release, Series
 from releases.publishing import lock, refuse_undecided, refuse_withdrawn
-from releases.reading import Reading, describe, one_instant, read_campaign
+from releases.reading import Reading, describe, read_campaign
 from releases.snapshot import SPLITS, Snapshot, among, read_part, rows
 
 Progress = Callable[[int, int, str], None]

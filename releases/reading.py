@@ -1,7 +1,5 @@
 """Reading a campaign as it stood at one instant, while voting goes on."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -37,24 +35,6 @@ _BALLOT_COLUMNS = {
     **dict.fromkeys(("label", "kinds", "spans", "network"), _TEXT),
     "voted_at": pa.float64(),
 }
-
-
-@contextmanager
-def one_instant() -> Iterator[None]:
-    """A transaction that only reads, sees no later commit, and keeps no writer waiting."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "sqlite":
-        # `atomic` would begin by taking the write lock.
-        connection.cursor().execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.cursor().execute("ROLLBACK")
-    else:
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
 
 
 def describe(campaign: Campaign, series: Series) -> dict[str, Any]:

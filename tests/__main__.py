@@ -27,6 +27,8 @@ def main(arguments):
     if missing and os.environ.get("CI"):
         return f"CI skips nothing, and these are not installed: {missing}"
 
+    # The tests start hundreds of processes, and each would compile the whole project again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     codes = []
     with ExitStack() as stack:
         second = None

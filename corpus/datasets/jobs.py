@@ -11,7 +11,12 @@ from mutirao.jobs.registry import job
 from mutirao.jobs.work import Work
 
 
-@job("corpus.ingest_dataset", _("Import a public dataset"), template="corpus/import_report.html")
+@job(
+    "corpus.ingest_dataset",
+    _("Import a public dataset"),
+    template="corpus/import_report.html",
+    fresh_process=True,
+)
 def ingest_dataset(work: Work) -> dict[str, Any]:
     name = datasets.with_texts(work.params["name"]).name
     records = [Record(row.text, row.id, place=row.id) for row in datasets.rows(name)]

@@ -169,7 +169,7 @@ def test_a_long_comment_on_a_narrow_screen(campaign, new_page):
     enter(page, campaign([LONG], "--spans", "--kinds", "--scheme", "three-class"))
     inspect(page, "screen-long")
     tap(page, "Hate speech")
-    page.locator("#text label").nth(1).click()
+    page.locator("#text label span").nth(1).click(position={"x": 150, "y": 40})
     inspect(page, "screen-long-words")
     assert (
         page.evaluate("(m => m.scrollWidth - m.clientWidth)(document.querySelector('main'))") == 0

@@ -3,14 +3,17 @@
 import io
 import json
 from datetime import UTC, datetime
+from multiprocessing import active_children
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from corpus import storing
+from corpus.batches import examined_batches
 from corpus.dates import DateReader
 from corpus.models import Comment, Source
 from corpus.records import Record
+from mutirao.errors import UserError
 from mutirao.jobs import actions
 from mutirao.jobs.models import Job
 
@@ -87,10 +90,27 @@ def test_a_job_that_failed_halfway_resumes_and_counts_each_row_once(ingest, monk
 
     monkeypatch.setattr(storing, "store", failing_once)
     with pytest.raises(CommandError, match="No space left"):
-        ingest("texto\n" + "\n".join(f"linha {number}" for number in range(1200)))
+        ingest("texto\n" + "\n".join(f"linha {number}" for number in range(2200)))
     assert Comment.objects.count() == storing.BATCH
     actions.retry(Job.objects.get(kind="corpus.ingest"))
-    assert counts(run_jobs()[0].result) == (1200, 0, 0) and Comment.objects.count() == 1200
+    assert counts(run_jobs()[0].result) == (2200, 0, 0) and Comment.objects.count() == 2200
+
+
+def test_a_second_process_finds_the_same_and_a_broken_end_costs_no_whole_batch(monkeypatch):
+    monkeypatch.setattr(storing, "BATCH", 3)
+    texts = [f"Oi, @ana {number}" if number % 7 else " " for number in range(60)]
+
+    def entries():
+        yield from map(Record, texts)
+        raise UserError("Cut short.")
+
+    found = []
+    with pytest.raises(UserError, match="Cut short"):
+        for batch in examined_batches(entries()):
+            found += batch.findings
+            helpers = active_children()
+    assert list(map(str, found)) == list(map(str, storing.examiner()(texts)))
+    assert len(helpers) == 1 and not active_children()
 
 
 @pytest.mark.parametrize(
