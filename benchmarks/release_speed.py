@@ -25,7 +25,7 @@ import requests
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from benchmarks import release_potato
+from benchmarks import potato
 from tests import services
 from tests.installations import Installation
 
@@ -122,9 +122,9 @@ def release(api: requests.Session, url: str, worker: psutil.Process) -> str:
 
 
 def main(folder: Path, postgres: str | None, options: argparse.Namespace) -> None:
-    project, potato = folder / "potato", options.potato and options.potato.resolve()
-    if potato and not project.exists():
-        release_potato.fill(potato, project, list(texts(options.items)))
+    project, peer = folder / "potato", options.potato and options.potato.resolve()
+    if peer and not project.exists():
+        potato.fill(peer, project, list(texts(options.items)))
     is_new = postgres or not (folder / "home").exists()
     installation = Installation(folder / "home", postgres)
     if is_new:
@@ -143,9 +143,7 @@ def main(folder: Path, postgres: str | None, options: argparse.Namespace) -> Non
             pass  # it is still starting, or doing its first routine jobs
         for _ in range(options.rounds):
             ours = release(api, site.url, worker)
-            print(
-                ours, release_potato.export(potato, project) if potato else "", sep="; ", flush=True
-            )
+            print(ours, potato.export(peer, project) if peer else "", sep="; ", flush=True)
 
 
 if __name__ == "__main__":
