@@ -12,6 +12,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from orjson import dumps
 from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -120,6 +121,10 @@ class VolunteerToken:
 class BoothView(APIView):
     authentication_classes = [VolunteerToken]  # type: ignore[list-item]
     permission_classes = []
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The answer is always JSON, so no time goes into reading the Accept header."""
+        return JSONRenderer(), JSONRenderer.media_type
 
 
 def _json(data: dict[str, Any], status: int = 200) -> HttpResponse:

@@ -6,6 +6,7 @@ volunteer has already met is stepped over once rather than at every request.
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from annotation.consensus import Queue
@@ -20,17 +21,15 @@ MAX_DRAWS = 30
 
 CARD_COLUMNS = "i.id, c.text, c.title, c.parent_text"
 # Scalar subqueries rather than joins, so that no planner is tempted to read a whole table.
-_NEW_TO_VOLUNTEER = Statement(
-    f"""SELECT {CARD_COLUMNS}, i.turn
+_NEW_IN_QUEUE = f"""SELECT * FROM (SELECT {{place}} AS place, i.turn, {CARD_COLUMNS}
     FROM annotation_item i CROSS JOIN corpus_comment c
-    WHERE i.campaign_id = $1 AND i.queue = $2 AND i.queue IS NOT NULL AND i.turn > $3
-    AND c.id = i.comment_id AND NOT c.hidden AND i.topics & $5 = 0
+    WHERE i.campaign_id = $1 AND i.queue = {{queue}} AND i.queue IS NOT NULL AND i.turn > {{cursor}}
+    AND c.id = i.comment_id AND NOT c.hidden AND i.topics & $3 = 0
     AND COALESCE((SELECT b.state FROM annotation_ballot b
-                  WHERE b.item_id = i.id AND b.volunteer_id = $4), 'expired') = 'expired'
-    AND (SELECT 1 FROM annotation_goldcheck g WHERE g.item_id = i.id AND g.volunteer_id = $4)
+                  WHERE b.item_id = i.id AND b.volunteer_id = $2), 'expired') = 'expired'
+    AND (SELECT 1 FROM annotation_goldcheck g WHERE g.item_id = i.id AND g.volunteer_id = $2)
         IS NULL
-    ORDER BY i.turn LIMIT $6"""
-)
+    ORDER BY i.turn LIMIT $4) front"""
 _LEND = Statement(
     """INSERT INTO annotation_ballot (item_id, volunteer_id, campaign_id, expires_at, state)
     VALUES ($1, $2, $3, $4, 'lent')
@@ -66,36 +65,44 @@ class Voter:
 
 
 def lend(desk: Desk, voter: Voter, count: int) -> list[Card]:
-    cards: list[Card] = []
-
-    def fill_from(queue: Queue) -> bool:
-        if len(cards) < count:
-            cards.extend(_lend_from(desk, voter, queue, count - len(cards)))
-        return len(cards) == count
-
-    backlog = desk.doubtful > DOUBTFUL_BACKLOG
-    if fill_from(Queue.ONE_SHORT) or fill_from(Queue.STARTED):
-        return cards
-    if backlog and fill_from(Queue.DOUBTFUL):
-        return cards
-    for _ in range(MAX_DRAWS):
-        if fill_from(Queue.UNVOTED) or not draw(desk):
-            break
-    fill_from(Queue.DOUBTFUL)
-    return cards
-
-
-def _lend_from(desk: Desk, voter: Voter, queue: Queue, count: int) -> list[Card]:
-    campaign_id, cursor = desk.campaign.pk, voter.cursors[queue - 1]
-    rows = desk.sql.read(
-        _NEW_TO_VOLUNTEER, campaign_id, int(queue), cursor, voter.id, voter.avoided_topics, count
+    backlog = (Queue.DOUBTFUL,) if desk.doubtful > DOUBTFUL_BACKLOG else ()
+    cards = _lend_from(
+        desk, voter, (Queue.ONE_SHORT, Queue.STARTED, *backlog, Queue.UNVOTED), count
     )
-    voter.cursors[queue - 1] = rows[-1][-1] if len(rows) == count else desk.clock
-    for item_id, *_ in rows:
-        desk.sql.write(_LEND, item_id, voter.id, campaign_id, start_loan(desk))
-        desk.sql.write(_TAKE_PLACE, item_id)
-    voter.loans += len(rows)
-    return [Card._make(row[:-1]) for row in rows]
+    for _ in range(MAX_DRAWS):
+        if len(cards) == count or not draw(desk):
+            break
+        cards += _lend_from(desk, voter, (Queue.UNVOTED,), count - len(cards))
+    return cards + _lend_from(desk, voter, (Queue.DOUBTFUL,), count - len(cards))
+
+
+@cache
+def _fronts(queues: tuple[Queue, ...]) -> Statement:
+    """The first items of each queue that are new to a volunteer, in one trip to the database."""
+    parts = (
+        _NEW_IN_QUEUE.format(place=place, queue=int(queue), cursor=f"${5 + place}")
+        for place, queue in enumerate(queues)
+    )
+    return Statement(" UNION ALL ".join(parts))
+
+
+def _lend_from(desk: Desk, voter: Voter, queues: tuple[Queue, ...], count: int) -> list[Card]:
+    if not count:
+        return []
+    campaign_id, cursors = desk.campaign.pk, [voter.cursors[queue - 1] for queue in queues]
+    found = desk.sql.read(
+        _fronts(queues), campaign_id, voter.id, voter.avoided_topics, count, *cursors
+    )
+    rows = sorted(found)[:count]
+    last_place, last_turn = rows[-1][:2] if len(rows) == count else (len(queues), 0)
+    for place, queue in enumerate(queues[: last_place + 1]):
+        voter.cursors[queue - 1] = last_turn if place == last_place else desk.clock
+    cards = [Card._make(row[2:]) for row in rows]
+    for card in cards:
+        desk.sql.write(_LEND, card.id, voter.id, campaign_id, start_loan(desk))
+        desk.sql.write(_TAKE_PLACE, card.id)
+    voter.loans += len(cards)
+    return cards
 
 
 def start_loan(desk: Desk) -> float:
