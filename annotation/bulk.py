@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from annotation.models import Ballot, BallotState, Volunteer
+from annotation.models import Ballot, BallotState
 from annotation.voting.desk import Desk
 from annotation.voting.drawing import Pick, add_items
 from corpus import storing
@@ -21,6 +21,8 @@ from mutirao.sql import Statement, insert_new
 # Rows per transaction: volunteers wait while the desk is taken.
 BATCH = 300
 _COUNT_ANSWERS = Statement("UPDATE annotation_volunteer SET answers = answers + $2 WHERE id = $1")
+
+_BY_HANDLE = Statement("SELECT id FROM annotation_volunteer WHERE handle = $1")
 
 
 class PastVote(NamedTuple):
@@ -40,7 +42,9 @@ class Placed(NamedTuple):
 
 def place_texts(desk: Desk, source: Source, records: Sequence[Record], reason: str) -> Placed:
     """Store the comments, and find or make the campaign's item for each."""
-    prepared = storing.prepare(source, records)
+    texts = list({record.text for record in records})  # each comes once for every vote on it
+    findings = dict(zip(texts, storing.examiner()(texts), strict=True))
+    prepared = storing.prepare(source, records, [findings[record.text] for record in records])
     rejected = storing.store(source, prepared).rejected
     refused = {id(record) for record, _ in rejected}
     keys = {id(r): comment.text_key for r, comment in prepared.comments if id(r) not in refused}
@@ -56,18 +60,11 @@ def place_texts(desk: Desk, source: Source, records: Sequence[Record], reason: s
 def add_past_votes(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> int:
     """Record votes on items, and return how many were new. A person's first vote stands."""
     campaign = desk.campaign
-    handles = {
-        vote.volunteer: imported_handle(desk.campaign.pk, vote.volunteer) for _, vote in votes
-    }
-    Volunteer.objects.bulk_create(
-        [Volunteer(campaign=campaign, handle=handle) for handle in handles.values()],
-        ignore_conflicts=True,
-    )
-    ids = dict(Volunteer.objects.filter(handle__in=handles.values()).values_list("handle", "pk"))
+    ids = _volunteer_ids(desk, {vote.volunteer for _, vote in votes})
     columns = ("item_id", "volunteer_id", "campaign_id", "state", "label", "kinds", "spans")
     rows = [
         (
-            *(item_id, ids[handles[vote.volunteer]], campaign.pk, BallotState.VOTED.value),
+            *(item_id, ids[vote.volunteer], campaign.pk, BallotState.VOTED.value),
             *(vote.label, " ".join(vote.kinds)),
             orjson.dumps(vote.spans).decode() if vote.spans else "",
         )
@@ -78,6 +75,15 @@ def add_past_votes(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> int:
         desk.sql.write(_COUNT_ANSWERS, volunteer_id, count)
     desk.settle(dict.fromkeys(item_id for item_id, _ in added))
     return len(added)
+
+
+def _volunteer_ids(desk: Desk, names: set[str]) -> dict[str, int]:
+    ids = {}
+    for name in sorted(names):
+        handle = imported_handle(desk.campaign.pk, name)
+        known = desk.sql.read(_BY_HANDLE, handle)
+        ids[name] = known[0][0] if known else desk.campaign.volunteers.create(handle=handle).pk
+    return ids
 
 
 def overruled(desk: Desk, votes: Sequence[tuple[int, PastVote]]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from annotation.consensus import UNSURE
 from annotation.models import Campaign
@@ -19,6 +20,7 @@ _OTHER_NAMES = {
 }
 
 
+@lru_cache(maxsize=4 * MAX_DISTINCT_LABELS)
 def label_key(written: str) -> str:
     """Spellings that differ only in case, accents or spacing are one label."""
     return " ".join(fold(written).replace("_", " ").split())
