@@ -59,9 +59,24 @@ class JSONParser(parsers.BaseParser):
 
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
         try:
-            return orjson.loads(stream.read())
-        except orjson.JSONDecodeError as error:
+            data = orjson.loads(stream.read())
+            # It reads 1,024 levels, more than Python can then walk, but writes only 255.
+            orjson.dumps(data)
+        except (orjson.JSONDecodeError, orjson.JSONEncodeError) as error:
             raise exceptions.ParseError(f"Malformed JSON: {error}") from error
+        return data
+
+
+def describe_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Add to the OpenAPI schema what any endpoint may answer."""
+    refusal = {
+        "description": "A `detail` that says why, or a list of messages for each field.",
+        "content": {"application/json": {"schema": {"type": "object"}}},
+    }
+    for methods in result["paths"].values():
+        for operation in methods.values():
+            operation["responses"] |= {"4XX": refusal, "503": refusal}
+    return result
 
 
 def explain_exception(error: Exception, context: Any) -> Response | None:

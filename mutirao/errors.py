@@ -51,5 +51,11 @@ class Unavailable(UserError):
     status = 503
 
 
+def misshapen(name: str, cause: Exception) -> UserError:
+    return UserError(
+        "%(name)s is not as Mutirão writes it (%(why)s).", name=name, why=str(cause)[:200]
+    )
+
+
 def damaged_file() -> Unavailable:
     return Unavailable("This file is missing or damaged on the server. Tell the site's admins.")

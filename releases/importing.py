@@ -1,38 +1,32 @@
 """Making a campaign, with its texts, votes and splits, from a release's files."""
 
-import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import BadZipFile, ZipFile
 
-import orjson
-import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.bulk import BATCH, PastVote, add_past_votes, imported_handle, place_texts
 from annotation.campaigns import create_campaign
 from annotation.consensus import UNSURE
-from annotation.models import Campaign, Guideline, Item, Volunteer
+from annotation.models import Campaign, Guideline, Item, Reason, Volunteer
 from annotation.voting.desk import Desk, desk_of
-from corpus.models import Purpose, Source
+from corpus.models import Kind, Purpose, Source
 from corpus.platforms import PLATFORMS
 from corpus.records import Record
 from corpus.storing import source_named
-from mutirao.errors import Missing, UserError
+from mutirao.errors import UserError
 from mutirao.jobs.work import Work
-from releases.export import FORMAT
 from releases.freezing import take_snapshot
 from releases.publishing import describe_series
 from releases.snapshot import rows
+from releases.splits import NONE, TEST, TRAIN, VALIDATION
+from releases.unpacking import Contents, read_release
 
-MAX_FILE_BYTES = 1024**3
 _SETTINGS = (
     "title", "description", "is_sample", "stop", "threshold", "calibration", "asks_kinds",
     "asks_spans",
@@ -51,19 +45,10 @@ class _Row(NamedTuple):
     selection: str
 
 
-@dataclass
-class _Contents:
-    about: dict[str, Any]
-    volunteers: list[dict[str, str]]
-    # Decided or not, but only those with a text. Both tables are in order of item.
-    items: pa.Table
-    votes: pa.Table
-    without_text: int
-
-
 def import_release(work: Work) -> dict[str, Any]:
     """Storing a batch again adds nothing, so an interrupted import starts from the top."""
-    contents = _read(Path(work.params["path"]))
+    contents = read_release(Path(work.params["path"]))
+    _refuse_unknown_values(contents)
     with transaction.atomic():
         if not (campaign := Campaign.objects.filter(pk=work.checkpoint.get("campaign", 0)).first()):
             campaign = _new_campaign(work.params["slug"], contents)
@@ -92,71 +77,25 @@ def import_release(work: Work) -> dict[str, Any]:
     return {**report, "without_text": contents.without_text}
 
 
-def _read(path: Path) -> _Contents:
-    if path.is_dir():
-        return _parse(lambda name: (path / name).read_bytes(), path)
-    if not path.is_file():
-        raise Missing("There is no file or folder at %(path)s.", path=path)
-    try:
-        with ZipFile(path) as archive:
-            members = {Path(member.filename).name: member for member in archive.infolist()}
-
-            def unpack(name: str) -> bytes:
-                if members[name].file_size > MAX_FILE_BYTES:
-                    raise UserError("%(name)s is over the limit of 1 GB.", name=name)
-                return archive.read(members[name])
-
-            return _parse(unpack, path)
-    except BadZipFile as error:
-        raise UserError("%(path)s is not a release's folder or zip.", path=path) from error
-
-
-def _parse(load: Callable[[str], bytes], path: Path) -> _Contents:
-    def required(name: str) -> bytes:
-        try:
-            return load(name)
-        except (FileNotFoundError, KeyError):
-            raise UserError(
-                "%(path)s is not a whole release: it lacks %(name)s.", path=path, name=name
-            ) from None
-
-    def verified(name: str) -> bytes:
-        data = required(name)
-        if f"{hashlib.sha256(data).hexdigest()}  {name}".encode() not in sums:
-            raise UserError(
-                "%(name)s does not match its checksum: it was edited or damaged. Download the "
-                "release again.",
-                name=name,
-            )
-        return data
-
-    def table(name: str) -> pa.Table:
-        return pq.read_table(pa.BufferReader(verified(f"{name}.parquet")))
-
-    sums = required("SHA256SUMS").splitlines()
-    about = orjson.loads(verified("release.json"))
-    if about["format"] > FORMAT:
-        raise UserError("This release was made by a later version of Mutirão. Upgrade first.")
-    everything = pa.concat_tables([table("items"), table("undecided")], promote_options="default")
-    items, votes = everything.filter(everything["text"].is_valid()), table("votes")
-    if not len(items):
-        raise UserError("This release has only ids and labels, so there is no text to import.")
-    answers = {UNSURE, *(label["key"] for label in about["scheme"]["labels"])}
-    for column, known in ((votes["label"], answers), (items["platform"], PLATFORMS)):
+def _refuse_unknown_values(contents: Contents) -> None:
+    items, votes = contents.items, contents.votes
+    labels = [label["key"] for label in contents.about["scheme"]["labels"]]
+    for column, known in (
+        (votes["label"], [*labels, UNSURE]),
+        (pc.list_flatten(votes["kinds"]), Kind.values),
+        (items["label"], [*labels, None]),
+        (items["platform"], PLATFORMS),
+        (items["selection"], Reason.values),
+        (items["split"], [TRAIN, VALIDATION, TEST, NONE, None]),
+    ):
         if unknown := set(column.unique().to_pylist()).difference(known):
             raise UserError(
-                "The release has an unknown label or platform: %(name)s.", name=min(unknown)
+                "The release has an unknown label or platform: %(name)s.",
+                name=min(map(str, unknown)),
             )
-    return _Contents(
-        about,
-        [orjson.loads(line) for line in verified("volunteers.jsonl").splitlines()],
-        items.sort_by("id"),
-        votes.filter(pc.is_in(votes["item_id"], items["id"])).sort_by("item_id"),
-        len(everything) - len(items),
-    )
 
 
-def _source_names(contents: _Contents) -> list[str]:
+def _source_names(contents: Contents) -> list[str]:
     return sorted(contents.items["source"].unique().to_pylist())
 
 
@@ -164,7 +103,7 @@ def _source(name: str, is_sample: bool) -> Source:
     return source_named(name[:100], purpose=Purpose.SAMPLE if is_sample else Purpose.CORPUS)
 
 
-def _new_campaign(slug: str, contents: _Contents) -> Campaign:
+def _new_campaign(slug: str, contents: Contents) -> Campaign:
     about = contents.about
     campaign = create_campaign(
         slug,
@@ -189,7 +128,7 @@ def _new_campaign(slug: str, contents: _Contents) -> Campaign:
     return campaign
 
 
-def _batches(contents: _Contents) -> Iterator[tuple[list[_Row], dict[int, list[PastVote]]]]:
+def _batches(contents: Contents) -> Iterator[tuple[list[_Row], dict[int, list[PastVote]]]]:
     items = map(_Row._make, rows(contents.items, *_Row._fields))
     votes = rows(contents.votes, "item_id", "volunteer", "label", "kinds", "spans")
     ahead = next(votes, None)

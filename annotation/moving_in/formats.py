@@ -4,9 +4,10 @@ import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 from corpus.files import TEXT_COLUMNS, Row, Table, find_column, read_table, require_column
+from corpus.files.packing import open_zip
 from mutirao.errors import UserError
 
 ITEM_COLUMNS = ("item", "item_id", "instance_id", "task", "id")
@@ -16,7 +17,6 @@ VOLUNTEER_COLUMNS = (
 LABEL_COLUMNS = ("label", "rótulo", "vote", "voto", "classe", "class", "answer", "resposta", "cats")
 # What Label Studio adds beside the column that is named after the project's own control.
 _BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
-MAX_EXPANSION = 200
 
 
 class Entry(NamedTuple):
@@ -106,14 +106,12 @@ def _choices(annotation: dict[str, Any], control: str) -> list[str]:
 def _doccano(file: BinaryIO, label_column: str) -> Iterator[Entry]:
     """One file for each annotator, who is named only by it."""
     try:
-        archive = ZipFile(file)
+        archive = open_zip(file)
         members = [m for m in archive.infolist() if m.file_size and "__MACOSX" not in m.filename]
-        if any(m.file_size > max(m.compress_size * MAX_EXPANSION, 2**20) for m in members):
-            raise UserError("The file unpacks to far more than comments would need.")
         for member in members:
             path = PurePath(member.filename)
             with archive.open(member) as content:
                 for entry in _table(read_table(content, path.name), label_column):  # type: ignore[arg-type]
                     yield entry._replace(place=f"{path.name}:{entry.place}", volunteer=path.stem)
-    except (BadZipFile, RuntimeError, zlib.error) as error:
+    except (BadZipFile, EOFError, OSError, RuntimeError, UnicodeError, zlib.error) as error:
         raise UserError("The zip file is damaged or has a password.") from error

@@ -94,7 +94,7 @@ class Bluesky(Collector):
         if self.secrets and "session" not in self.secrets:
             account = {"identifier": self.secret("handle"), "password": self.secret("password")}
             answer = self.http.post(f"{server}/xrpc/com.atproto.server.createSession", json=account)
-            self.secrets["session"] = answer.json()["accessJwt"]
+            self.secrets["session"] = str(answer.json()["accessJwt"])
             self.http.headers["Authorization"] = f"Bearer {self.secrets['session']}"
         return self.get_json(f"{server}/xrpc/app.bsky.feed.{method}", **params)
 

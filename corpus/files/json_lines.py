@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from corpus.files.decoding import lines_of, open_text, undecodable
-from corpus.files.table import Hints, Row, flatten
+from corpus.files.table import MAX_DEPTH, Hints, Row, flatten
 from mutirao.errors import UserError
 
 # Unlike orjson, this keeps an integer of any size exact and accepts the NaN that pandas writes.
@@ -22,17 +22,35 @@ def _row(place: str, line: str) -> Row:
     if problem := undecodable(line):
         return Row(place, problem=problem)
     try:
-        return row_from(place, _decode(line))
+        record = _decode(line)
+        if line.count("[") + line.count("{") > MAX_DEPTH:
+            _check_depth([[record]])
+        return row_from(place, record)
     except RecursionError:
-        return Row(place, problem=UserError("It is nested too deeply."))
+        return _too_deep(place)
     except ValueError as error:
         why = getattr(error, "msg", error)
         return Row(place, problem=UserError("It is not valid JSON (%(why)s).", why=why))
 
 
+def _check_depth(level: list[Any]) -> None:
+    for _ in range(MAX_DEPTH + 1):
+        holders = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for held in holders for each in held if isinstance(each, dict | list)]
+    if level:
+        raise RecursionError
+
+
+def _too_deep(place: str) -> Row:
+    return Row(place, problem=UserError("It is nested too deeply."))
+
+
 def row_from(place: str, record: Any) -> Row:
     if isinstance(record, dict):
-        return Row(place, flatten(record))
+        try:
+            return Row(place, flatten(record))
+        except RecursionError:
+            return _too_deep(place)
     if isinstance(record, str):
         return Row(place, {"text": record})
     return Row(place, problem=UserError("It is neither an object nor a text."))

@@ -1,7 +1,7 @@
 """Plain text: one comment per line, unless it is a table that Excel saved as .txt."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import BinaryIO
 
 from corpus.files import delimited
@@ -12,10 +12,10 @@ from corpus.files.table import Hints, Row
 
 def read(file: BinaryIO, hints: Hints) -> Iterator[Row]:
     lines = lines_of(open_text(file, hints.encoding))
-    top = list(islice(lines, delimited.SAMPLE_LINES))
+    top = delimited.top_of(lines)
     first = next((line for line in top if line.strip()), "")
     # A comment may hold ", texto,", so commas make a header only on the first line, unspaced.
-    has_comma_header = ", " not in first and find_column(first.split(","), hints.expected[:5])
+    has_comma_header = ", " not in first and find_column(first.split(",", 100), hints.expected[:5])
     if has_comma_header or delimited.named_separator(top, hints) in ("\t", ";"):
         file.seek(0)
         yield from delimited.read(file, hints)

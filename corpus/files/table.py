@@ -1,5 +1,6 @@
 """What every format is read into."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,12 +8,13 @@ from datetime import date
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
-import orjson
-
 from mutirao.errors import UserError
 
 SAMPLE_ROWS, SAMPLE_BYTES = 200, 8 * 1024**2
 MAX_COLUMNS = 2000
+MAX_CELL_LENGTH = 1024**2
+MAX_NAME_LENGTH = 2000
+MAX_DEPTH = 64
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ class Row:
             return value.isoformat()
         if isinstance(value, bytes):
             return value.decode(errors="replace")
-        return orjson.dumps(value, default=str).decode() if isinstance(value, list) else str(value)
+        if isinstance(value, list):
+            return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+        return str(value)
 
 
 class Table:
@@ -84,6 +88,8 @@ def flatten(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     flat = {}
     for key, value in record.items():
         if isinstance(value, dict):
+            if len(prefix) + len(key) > MAX_NAME_LENGTH:  # each name inside would repeat it
+                raise RecursionError
             flat.update(flatten(value, f"{prefix}{key}."))
         else:
             flat[prefix + key] = value
