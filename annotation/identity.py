@@ -1,4 +1,4 @@
-"""Which volunteer a browser is."""
+"""Which volunteer a browser is, and which guide it has shown them."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -24,12 +24,19 @@ def volunteer_in(request: HttpRequest, campaign: Campaign) -> Volunteer | None:
 
 
 def remember(response: HttpResponse, volunteer: Volunteer) -> HttpResponse:
-    response.set_cookie(
-        cookie_name(volunteer.campaign.slug),
-        token_for(volunteer.handle),
-        max_age=COOKIE_SECONDS,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    return _keep(response, cookie_name(volunteer.campaign.slug), token_for(volunteer.handle))
+
+
+def remember_guide(response: HttpResponse, campaign: Campaign) -> HttpResponse:
+    return _keep(response, f"guide-{campaign.slug}", str(campaign.guideline_version))
+
+
+def has_older_guide(request: HttpRequest, campaign: Campaign) -> bool:
+    """Votes record the guide's current version, so whoever read another must be told."""
+    return request.COOKIES.get(f"guide-{campaign.slug}", "1") != str(campaign.guideline_version)
+
+
+def _keep(response: HttpResponse, name: str, value: str) -> HttpResponse:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(name, value, COOKIE_SECONDS, secure=secure, httponly=True, samesite="Lax")
     return response

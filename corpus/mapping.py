@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from corpus.dates import DateReader
 from corpus.files import TEXT_COLUMNS, Row, Table, find_column, require_column
+from corpus.platforms import FILE, PLATFORMS, platform_of
 from corpus.records import Record
 from mutirao.errors import UserError
 
@@ -43,6 +44,9 @@ class TableRecords:
             )
         self._dates = DateReader(row.text(self._columns["date"]) for row in table.sample)
         self._undated = 0
+        # Unless the user said where the comments are from, the file's own signs are heeded.
+        self._recognised: set[str] = set()
+        self._holds_tweets = bool(find_column(table.columns, ["tweet_id"]))
 
     def __iter__(self) -> Iterator[Record | Problem]:
         for row in self._table:
@@ -52,6 +56,12 @@ class TableRecords:
         """What was assumed or left out, though no comment was lost to it."""
         if self._dates.is_a_guess:
             yield UserError("Dates such as 01/02/2024 were read as day/month/year.")
+        for key in sorted(self._recognised):
+            yield UserError(
+                "Some rows have links or ids from %(platform)s, so releases follow its terms for "
+                "them.",
+                platform=PLATFORMS[key].name,
+            )
         if self._undated:
             yield UserError(
                 "Comments kept without a date, because column “%(name)s” could not be read as "
@@ -79,7 +89,14 @@ class TableRecords:
             record.posted_at = self._dates.read(written)
             self._undated += record.posted_at is None
         record.url = columns["url"] and row.text(columns["url"])
+        if self._platform == FILE and (record.url or self._holds_tweets):
+            self._recognise(record)
         record.author = columns["author"] and row.text(columns["author"])
         record.title = columns["title"] and row.text(columns["title"])
         record.parent_text = columns["parent"] and row.text(columns["parent"])
         return record
+
+    def _recognise(self, record: Record) -> None:
+        if platform := platform_of(record.url) or ("x" if self._holds_tweets else None):
+            record.platform = platform
+            self._recognised.add(platform)

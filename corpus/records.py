@@ -1,4 +1,4 @@
-"""A comment as a collector or a file hands it over. Free of Django."""
+"""A comment as a collector or a file hands it over."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
+from django.utils import translation
 
 from tests.installations import PASSWORD
 
@@ -19,6 +20,26 @@ def become_first_admin(page, site, name="admin"):
     page.fill("[name=password2]", PASSWORD)
     page.click("main button.primary")
     page.wait_for_url("**/console/")
+
+
+def inspect_at_both_widths(page, name):
+    before = page.viewport_size
+    for width, size in (("phone", PHONE), ("desktop", DESKTOP)):
+        page.set_viewport_size(size)
+        inspect(page, f"{name}-{width}")
+    page.set_viewport_size(before)
+
+
+def in_portuguese(english):
+    """What a page in Portuguese shows for this message, which must have a translation."""
+    with translation.override("pt-br"):
+        translated = translation.gettext(english)
+    assert translated != english
+    return translated
+
+
+def press(page, name, role="button"):
+    page.locator("main").get_by_role(role, name=name, exact=True).first.click()
 
 
 def inspect(page, name):

@@ -12,11 +12,7 @@ from corpus.scrub import scrub
 from corpus.text import clean, fold
 from tests.annotation.remote import RemoteVolunteer
 from tests.annotation.test_screen import enter, until_saved
-from tests.browsing import DESKTOP, become_first_admin, inspect
-
-
-def press(page, name, role="button"):
-    page.locator("main").get_by_role(role, name=name, exact=True).first.click()
+from tests.browsing import DESKTOP, become_first_admin, inspect, press
 
 
 def release_and_train(page, prefix):

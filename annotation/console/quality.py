@@ -40,7 +40,10 @@ def volunteers(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         When(flags="", then=3),
         default=1,
     )
-    people = campaign.volunteers.select_related("invitation").order_by(urgency, "-pk")
+    least_reliable = F("accuracy").asc(nulls_last=True)
+    people = campaign.volunteers.select_related("invitation").order_by(
+        urgency, least_reliable, "-pk"
+    )
     page = Paginator(people, PAGE).get_page(request.GET.get("page"))
     scores = _gold_scores(campaign, "volunteer", (person.pk for person in page))
     rows = [(person, scores.get(person.pk)) for person in page]

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from annotation import volunteers
-from annotation.identity import remember, volunteer_in
+from annotation.identity import remember, remember_guide, volunteer_in
 from annotation.models import Campaign, Volunteer
 from annotation.tokens import cookie_name, handle_in
 from mutirao.access import account, for_anyone
@@ -67,7 +67,7 @@ def _readable_campaign(request: HttpRequest, slug: str) -> Campaign:
 def guide(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = _readable_campaign(request, slug)
     context = {"campaign": campaign, "guide": as_html(campaign.guideline.text)}
-    return render(request, "annotation/guide.html", context)
+    return remember_guide(render(request, "annotation/guide.html", context), campaign)
 
 
 @for_anyone

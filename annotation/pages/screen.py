@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from annotation.api import MAX_ID
 from annotation.cards import card_data, word_spans
-from annotation.identity import remember, volunteer_in
+from annotation.identity import has_older_guide, remember, volunteer_in
 from annotation.models import Campaign, Report, Volunteer
 from annotation.schemes import HATE, in_language
 from annotation.tokens import token_for
@@ -67,6 +67,7 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
         "kinds": Kind.choices,
         "reasons": Report.Why.choices,
         "last": last if last.isdecimal() else "",
+        "guide_changed": has_older_guide(request, campaign),
         "suggests_break": last and volunteer.answers % BREAK_EVERY == 0,
         "setup": {
             "api": reverse("api-next", args=[slug]).removesuffix("next/"),

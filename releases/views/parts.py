@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from annotation.schemes import in_language
 from corpus.models import Kind
@@ -19,19 +20,28 @@ def contents(release: Release) -> dict[str, Any]:
     figures = release.figures
     labels = _labels(release)
 
-    def by_label(part: str) -> dict[str, Any]:
+    def by_label(part: str, names: dict[str, str]) -> dict[str, Any]:
         rows = figures[part][:MOST_BARS]
-        counts = {row["name"]: [row["counts"][place] for place in labels] for row in rows}
+        counts = {
+            names.get(row["name"], row["name"]): [row["counts"][place] for place in labels]
+            for row in rows
+        }
         return bar_chart(counts, list(labels.values()))
 
+    splits = {
+        "train": _("Training"),
+        "validation": _("Validation"),
+        "test": _("Test"),
+        "none": _("Left out"),
+    }
     context = {
         "release": release,
         "figures": figures,
         "licence": Licence(release.about["licence"]),
         "charts": {
             "labels": label_chart(release),
-            "sources": by_label("sources"),
-            "splits": by_label("splits"),
+            "sources": by_label("sources", {}),
+            "splits": by_label("splits", splits),
             "kinds": bar_chart({str(Kind(kind).label): [n] for kind, n in figures["kinds"]}),
         },
         "ids_only": [

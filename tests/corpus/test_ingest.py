@@ -71,6 +71,15 @@ def test_columns_can_be_named_in_any_case_and_are_never_guessed_blindly(ingest):
     assert list(Comment.objects.values_list("external_id", "text")) == [("1", "a")]
 
 
+def test_a_platform_is_recognised_by_its_links_or_ids_so_that_its_texts_are_not_released(ingest):
+    links = ["https://M.Facebook.com/1", "youtu.be/a", "https://example.org/x.com/", "box.com", ""]
+    report = ingest("texto,link\n" + "\n".join(f"{n},{link}" for n, link in enumerate(links)))
+    ingest("Tweet ID,texto\n7,oi", source="t")
+    platforms = Comment.objects.order_by("pk").values_list("platform", flat=True)
+    assert list(platforms) == ["facebook", "youtube", "file", "file", "file", "x"]
+    assert len(report["notices"]) == 2 and "from Facebook" in report["notices"][0]
+
+
 def test_a_platforms_ids_are_shared_between_sources_but_not_between_hosts():
     outcomes = []
     for name, host, text in (("a", "um", "x"), ("b", "um", "editado"), ("b", "dois", "x")):
