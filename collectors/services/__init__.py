@@ -1,29 +1,23 @@
-"""The collectors, by the name that commands, the API and stored comments know them by."""
+"""The collectors. A platform has one if a module here bears its key."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from django.utils.module_loading import import_string
-
+from corpus.platforms import PLATFORMS
 from mutirao.errors import Missing
 
 if TYPE_CHECKING:
     from collectors.base import Collector
 
-COLLECTORS = {
-    "g1": "g1.G1",
-    "youtube": "youtube.YouTube",
-    "x": "x.X",
-    "facebook": "facebook.Facebook",
-    "forum": "forum.Forum",
-    "discourse": "discourse.Discourse",
-    "wordpress": "wordpress.WordPress",
-    "bluesky": "bluesky.Bluesky",
-    "mastodon": "mastodon.Mastodon",
-}
+# Found, not imported: their client libraries are slow to load.
+COLLECTORS = [kind for kind in PLATFORMS if find_spec(f"{__name__}.{kind}")]
 
 
 def collector_class(kind: str) -> "type[Collector]":
     if kind not in COLLECTORS:
         raise Missing("There is no collector named “%(name)s”.", name=kind)
-    found: type[Collector] = import_string(f"{__name__}.{COLLECTORS[kind]}")
-    return found
+    from collectors.base import Collector
+
+    module = import_module(f"{__name__}.{kind}")
+    return next(each for each in Collector.__subclasses__() if each.__module__ == module.__name__)
