@@ -127,8 +127,11 @@ class BoothView(APIView):
         return JSONRenderer(), JSONRenderer.media_type
 
 
-def _json(data: dict[str, Any], status: int = 200) -> HttpResponse:
-    return HttpResponse(dumps(data), content_type="application/json", status=status)
+def _json(data: dict[str, Any]) -> HttpResponse:
+    body = dumps(data)
+    # Without a length the answer goes out in chunks, each a packet of its own.
+    headers = {"Content-Length": len(body)}
+    return HttpResponse(body, content_type="application/json", headers=headers)
 
 
 def _items(booth: Booth, cards: list[Card]) -> HttpResponse:
