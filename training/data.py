@@ -12,6 +12,7 @@ from corpus import datasets
 from corpus.scrub import scrub
 from corpus.text import clean, fold
 from mutirao.errors import UserError
+from training.spans.marks import Spans, spans_in
 
 # Folded names of the class that raises no alarm.
 _HARMLESS = (
@@ -29,6 +30,7 @@ class Row:
     split: str = ""  # "train", "test", "validation" (never trained on), "none" (unused), or not set
     columns: Mapping[str, str] = field(default_factory=dict)
     shareable: bool = True
+    spans: Spans = ()  # the offending words, where someone marked them
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Data:
     credit: str = ""
     skipped: int = 0  # rows that lacked a text or a label
     harmless: str = ""  # the label that raises no alarm, where the source says
+    erasable: bool = False  # a campaign's texts, of which no copy may outlive the command
 
     @property
     def texts(self) -> list[str]:
@@ -75,10 +78,11 @@ def public(name: str) -> Data:
         # Models set aside their own validation rows, so the publisher's join the training ones.
         Row(
             row.id,
-            as_seen(row.text),
+            (seen := as_seen(row.text)),
             row.label,
             row.split.replace("validation", "train"),
             row.columns,
+            spans=spans_in(row.columns, row.text, seen),
         )
         for row in datasets.rows(dataset.name)
     ]
@@ -95,7 +99,8 @@ def of_release(name: str, rows: Sequence[Row], meanings: Mapping[str, str], cred
     """`meanings` gives each label's: "hate", "offence", or "" if it is harmless."""
     marked = set(meanings.values()) - {""}
     harmless = next((label for label, means in meanings.items() if not means), "")
-    return Data(name, rows, "both" if len(marked) > 1 else "".join(marked), credit, 0, harmless)
+    meaning = "both" if len(marked) > 1 else "".join(marked)
+    return Data(name, rows, meaning, credit, harmless=harmless, erasable=True)
 
 
 def relabelled(data: Data, mapping: Mapping[str, str]) -> Data:
@@ -123,6 +128,7 @@ def joined(parts: Sequence[Data]) -> Data:
         "; ".join(dict.fromkeys(part.credit for part in parts if part.credit)),
         sum(part.skipped for part in parts),
         max(part.harmless for part in parts),
+        any(part.erasable for part in parts),
     )
 
 

@@ -12,6 +12,7 @@ from corpus.text import fold
 from mutirao.errors import UserError
 from training.columns import LABEL_COLUMNS, text_columns
 from training.data import Data, Row, as_seen, of_release
+from training.spans.marks import spans_in
 
 MOST_ROWS = 500_000
 # Models set aside their own validation rows, so a file's join the training ones.
@@ -69,7 +70,8 @@ def from_table(
         seen, given = as_seen(row.text(text)), as_seen(row.text(label))
         if seen and (given or not labelled):
             columns = {column: row.text(column) for column in others}
-            rows.append(Row(row.text(identifier) or row.place, seen, given, side, columns))
+            key, spans = row.text(identifier) or row.place, spans_in(columns, row.text(text), seen)
+            rows.append(Row(key, seen, given, side, columns, spans=spans))
         else:
             skipped += 1
     if not rows:

@@ -13,17 +13,20 @@ import numpy as np
 from corpus.text import fold
 from mutirao.errors import UserError
 from training import classifiers
-from training.classifiers.base import Examples, Progress
+from training.classifiers.base import Examples, Progress, portion
 from training.classifiers.preprocessing import language_of
 from training.data import Data, harmless_label
 from training.model import Model, targets_of, text_keys
+from training.spans import taggers
+from training.starter import STARTER
 
 LEAST_PER_LABEL = 3
 LEAST_ROWS = 10
 MOST_LABELS = 50
+_LEAST_WINDOW = 500  # characters
 _LIBRARIES = (
     "mutirao", "numpy", "scipy", "scikit-learn", "pystemmer", "simplemma", "keras", "tensorflow",
-    "torch", "transformers", "tokenizers",
+    "torch", "transformers", "tokenizers", "onnxruntime",
 )  # fmt: skip
 
 
@@ -40,16 +43,27 @@ def fit(recipe: Recipe, train: Data, progress: Progress, unlabelled: Sequence[st
     labels = sorted(counts)
     if unlabelled and recipe.kind != "transfer":
         raise UserError("Only the model “transfer” learns from unlabelled texts.")
+    if recipe.kind == STARTER and not all("hate" in row.columns for row in train.rows):
+        raise UserError("The starter model brings its own data. Leave the rest out.")
     language = recipe.language or language_of(train.texts)
     classifier = classifiers.create(recipe.kind, recipe.settings, recipe.seed, language)
+    classifiers.require(classifiers.KINDS[recipe.kind].extra)
     harmless = train.harmless
     if harmless not in labels:
         harmless = harmless_label(list(Counter(counts).elements()))
     targets = targets_of(train.labels, labels)
-    examples = Examples(train.texts, targets, len(labels), labels.index(harmless), list(unlabelled))
+    examples = Examples(
+        train.texts, targets, len(labels), labels.index(harmless), list(unlabelled), train.rows
+    )
+    asked = "none" if recipe.kind == STARTER else str(recipe.settings.get(classifiers.TAGGER, ""))
+    tagger = taggers.chosen(asked.strip(), examples, recipe.seed)
+    share = 0 if tagger is None else 0.1 if tagger.kind == "light" else 0.5
     started = time.monotonic()
     try:
-        classifier.fit(examples, progress)
+        if tagger:
+            tagger.fit(examples, portion(progress, 0, share))
+            classifier.tagger = tagger
+        classifier.fit(examples, portion(progress, share, 1))
     except Exception as error:
         if not _is_out_of_memory(error):
             raise
@@ -60,6 +74,7 @@ def fit(recipe: Recipe, train: Data, progress: Progress, unlabelled: Sequence[st
     record = {
         "model": recipe.kind,
         "settings": asdict(classifier.settings),
+        "tagger": classifier.tagger and (asked if tagger and asked else classifier.tagger.kind),
         "seed": recipe.seed,
         "language": language,
         "data": train.name,
@@ -73,7 +88,8 @@ def fit(recipe: Recipe, train: Data, progress: Progress, unlabelled: Sequence[st
         "details": classifier.details,
     }
     seen = np.unique(text_keys([*train.texts, *unlabelled]))
-    return Model(recipe.kind, classifier, labels, harmless, train.meaning, seen, record)
+    window = max(_LEAST_WINDOW, int(np.quantile([len(text) for text in train.texts], 0.99)))
+    return Model(recipe.kind, classifier, labels, harmless, train.meaning, seen, window, record)
 
 
 def label_counts(data: Data) -> dict[str, int]:

@@ -15,7 +15,7 @@ from training.reports.card import card
 
 RESULT = "result.json"
 ANSWERS = "answers.json"
-_ENCODER_FOLDERS = ("bert", "encoder")
+SUBFOLDERS = ("bert", "encoder", "tagger")
 
 
 def claim(folder: Path, marker: str) -> None:
@@ -39,15 +39,15 @@ def write_all(outcome: Outcome, folder: Path) -> None:
         outcome.model.save(Path(scratch))
         (Path(scratch) / "README.md").write_text(card(outcome.result), "utf-8")
         write_scores(outcome, Path(scratch))
-        for name in _ENCODER_FOLDERS:
+        for name in SUBFOLDERS:
             shutil.rmtree(folder / name, ignore_errors=True)
         for path in list(Path(scratch).iterdir()):
             path.replace(folder / path.name)
 
 
-def read_answers(folder: Path) -> dict[str, Any]:
+def read(folder: Path, name: str) -> dict[str, Any]:
     try:
-        return orjson.loads((folder / ANSWERS).read_bytes())
+        return orjson.loads((folder / name).read_bytes())
     except (OSError, ValueError) as error:
         raise UserError(
             "%(folder)s is not the output of “train” or “evaluate --out”.", folder=folder

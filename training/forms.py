@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from corpus import datasets
 from training import snapshots
-from training.classifiers import KINDS
+from training.classifiers import KINDS, ON_ANY_DATA
 from training.retraining import LEAST_NEW_LABELS
 
 _DESCRIPTIONS = {
@@ -25,13 +25,17 @@ _DESCRIPTIONS = {
     "bert": _("fine-tuned BERTimbau (slow without a GPU)"),
     "transfer": _("labels from another language"),
 }
-KIND_CHOICES = [(kind, format_lazy("{}: {}", kind, _DESCRIPTIONS[kind])) for kind in KINDS]
+KIND_CHOICES = [
+    (kind, format_lazy("{}: {}", kind, _DESCRIPTIONS[kind]) if kind in _DESCRIPTIONS else kind)
+    for kind in ON_ANY_DATA
+]
 
 
 def default_settings() -> dict[str, str]:
     return {
         name: ", ".join(f"{each.name}={each.default}" for each in fields(kind.settings))
         for name, kind in KINDS.items()
+        if name in ON_ANY_DATA
     }
 
 

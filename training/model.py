@@ -1,5 +1,6 @@
 """A trained model: the one way to predict, and its folder on disk. Free of Django."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import islice
@@ -14,11 +15,14 @@ from safetensors.numpy import load_file, save
 from corpus.text import fold, loose, number_for
 from mutirao.errors import UserError
 from training import classifiers
-from training.classifiers.base import Classifier, Progress, unwatched
+from training.classifiers.base import Arrays, Classifier, Progress, unwatched
 from training.data import as_seen
+from training.spans import taggers
+from training.words import Word
 
-FORMAT = 1
+FORMAT = 2
 _TEXTS_AT_ONCE = 1024
+_REST_OF_WORD = re.compile(r"\S{0,40}\s")
 
 
 def text_keys(texts: Iterable[str]) -> np.ndarray:
@@ -40,23 +44,71 @@ class Model:
     harmless: str
     meaning: str
     seen: np.ndarray  # the keys of the texts that it learnt from, which no score may count
+    window: int  # in characters; a longer text is read in pieces, and the worst one speaks for it
     record: dict[str, Any] = field(default_factory=dict)  # how it was trained
 
     def predict(self, texts: Iterable[str]) -> Iterator[dict[str, Any]]:
-        """The `label` and `scores` of each raw text, a batch at a time."""
+        """The `label`, `scores` and maybe `hate` of each raw text, a batch at a time."""
         remaining = iter(texts)
         while batch := [as_seen(text) for text in islice(remaining, _TEXTS_AT_ONCE)]:
-            probabilities = self.probabilities(batch)
+            probabilities, hate = self.with_hate(batch)
             decided = self.classifier.decide(probabilities)
-            for target, scores in zip(decided, probabilities.tolist(), strict=True):
+            for row, scores in enumerate(probabilities.tolist()):
                 yield {
-                    "label": self.labels[target],
+                    "label": self.labels[decided[row]],
                     "scores": dict(zip(self.labels, scores, strict=True)),
-                }
+                } | ({} if hate is None else {"hate": float(hate[row])})
 
     def probabilities(self, scrubbed: Sequence[str], progress: Progress = unwatched) -> np.ndarray:
-        found = [self.classifier.predict_proba(batch) for batch in in_batches(scrubbed, progress)]
+        found = [self.with_hate(batch)[0] for batch in in_batches(scrubbed, progress)]
         return np.concatenate([np.zeros((0, len(self.labels))), *found])
+
+    def with_hate(self, scrubbed: Sequence[str]) -> tuple[np.ndarray, np.ndarray | None]:
+        pieces, firsts = self._windows(scrubbed)
+        found = list(map(self.classifier.predict_with_hate, in_batches(pieces, unwatched)))
+        probabilities = np.concatenate([own for own, _ in found])
+        hate = [own for _, own in found if own is not None]
+        worst_hate = np.maximum.reduceat(np.concatenate(hate), firsts) if hate else None
+        return probabilities[self._worst(probabilities, firsts)], worst_hate
+
+    def with_parts(self, scrubbed: Sequence[str]) -> tuple[np.ndarray, Arrays]:
+        """Also the probabilities of each classifier inside the model."""
+        pieces, firsts = self._windows(scrubbed)
+        whole, parts = self.classifier.predict_with_parts(pieces)
+        parts = {name: own[self._worst(own, firsts)] for name, own in parts.items()}
+        return whole[self._worst(whole, firsts)], parts
+
+    def _windows(self, texts: Sequence[str]) -> tuple[list[str], list[int]]:
+        """Every text's pieces, of like size and cut between words, and where each text's begin."""
+        pieces: list[str] = []
+        firsts = []
+        for text in texts:
+            firsts.append(len(pieces))
+            start = 0
+            for left in range(-(-len(text) // self.window), 1, -1):
+                cut = start + (len(text) - start) // left
+                cut = found.end() if (found := _REST_OF_WORD.match(text, cut)) else cut
+                pieces.append(text[start:cut])
+                start = cut
+            pieces.append(text[start:])
+        return pieces, firsts
+
+    def _worst(self, probabilities: np.ndarray, firsts: list[int]) -> np.ndarray:
+        owners = np.searchsorted(firsts, np.arange(len(probabilities)), "right")
+        return np.lexsort((-self.alarm(probabilities), owners))[firsts]
+
+    def word_scores(self, texts: Sequence[str], words: Sequence[list[Word]]) -> list[np.ndarray]:
+        """How likely each word is to offend. With no tagger, each is classified by itself."""
+        if not texts:
+            return []
+        if tagger := self.classifier.tagger:
+            return tagger.scores(texts, words)
+        distinct = list({word.plain: None for own in words for word in own})
+        alarms = self.alarm(self.probabilities(["", *distinct]))
+        # A classifier is somewhat alarmed even by nothing at all.
+        above = np.maximum(alarms[1:] - alarms[0], 0) / max(1 - alarms[0], 1e-6)
+        scores = dict(zip(distinct, above**2, strict=True))
+        return [np.array([scores[word.plain] for word in own]) for own in words]
 
     def alarm(self, probabilities: np.ndarray) -> np.ndarray:
         """For each row, the probability of any label but the harmless one."""
@@ -71,12 +123,16 @@ class Model:
     def save(self, folder: Path) -> None:
         self.classifier.save(folder)
         (folder / "seen.safetensors").write_bytes(save({"keys": self.seen}))
+        if tagger := self.classifier.tagger:
+            tagger.save(folder / "tagger")
         description = {
             "format": FORMAT,
             "kind": self.kind,
             "labels": self.labels,
             "harmless": self.harmless,
             "meaning": self.meaning,
+            "window": self.window,
+            "tagger": tagger and tagger.kind,
             "language": self.classifier.language,
             "seed": self.classifier.seed,
             "settings": asdict(self.classifier.settings),
@@ -101,9 +157,12 @@ class Model:
                 kind, saved["settings"], saved["seed"], saved["language"]
             )
             classifier.load(folder)
+            if saved["tagger"]:
+                classifier.tagger = taggers.load(saved["tagger"], folder / "tagger")
             seen = load_file(folder / "seen.safetensors")["keys"]
             labels, harmless, meaning = saved["labels"], saved["harmless"], saved["meaning"]
-            return cls(kind, classifier, labels, harmless, meaning, seen, saved["record"])
+            window = max(int(saved["window"]), 1)
+            return cls(kind, classifier, labels, harmless, meaning, seen, window, saved["record"])
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise UserError(
                 "%(folder)s is not a whole model as “mutirao train” writes it (%(cause)s).",

@@ -64,7 +64,8 @@ def train(
         raise UserError("%(data)s has no rows to test on.", data=test.name)
     model = fit(recipe, training, portion(progress, 0, 0.85), unlabelled)
     outcome = evaluate(model, test, protocol.by, portion(progress, 0.85, 0.92))
-    if protocol.learning_curve and not classifiers.KINDS[recipe.kind].extra:
+    quick = recipe.kind in classifiers.ON_ANY_DATA and not classifiers.KINDS[recipe.kind].extra
+    if protocol.learning_curve and quick:
         outcome.result["learning_curve"] = _learning_curve(
             outcome, training, portion(progress, 0.92, 1)
         )
@@ -141,6 +142,7 @@ def _learning_curve(outcome: Outcome, training: Data, progress: Progress) -> dic
         ("linear", {}) if model.kind == "best" else (model.kind, model.record["settings"])
     )
     settings = settings | ({"search": False} if "search" in settings else {})
+    settings |= {classifiers.TAGGER: "none"}
     recipe = Recipe(kind, settings, model.classifier.seed, model.classifier.language)
     points = []
     for number, share in enumerate(_CURVE_SHARES):

@@ -7,13 +7,16 @@ from mutirao.accounts.models import User
 from mutirao.errors import Conflict
 from mutirao.jobs.actions import enqueue
 from mutirao.jobs.models import Job
-from training.classifiers import KINDS
+from training.classifiers import KINDS, TAGGER
 from training.models import Contest, Run
+from training.starter import STARTER
 
 
 def queue_for(run: Run) -> str:
-    """`best` may turn to an encoder, so it waits with the neural models."""
-    return "gpu" if KINDS[run.kind].extra or run.kind == "best" else "default"
+    """What may turn to an encoder waits with the neural models."""
+    tags_with_one = str(run.options.get(TAGGER, "none")).lower() not in ("none", "light")
+    neural = KINDS[run.kind].extra or run.kind in ("best", STARTER) or tags_with_one
+    return "gpu" if neural else "default"
 
 
 def in_use(campaign: Campaign) -> Contest | None:

@@ -16,6 +16,7 @@ from mutirao.keys import new_token
 from training import classifiers, registry, snapshots
 from training.columns import LABEL_COLUMNS, text_columns
 from training.models import Run
+from training.starter import STARTER
 
 
 def start_run(
@@ -31,7 +32,10 @@ def start_run(
 ) -> Run:
     """Check what can be checked at once, and hand the run to a worker."""
     classifiers.settings_for(kind, options or {})
-    if not (sources or file):
+    if kind == STARTER:
+        if sources or file or mapping:
+            raise UserError("The starter model brings its own data. Leave the rest out.")
+    elif not (sources or file):
         raise UserError("Choose at least one release, public dataset or file to train on.")
     campaigns = set()
     for name in sources:
@@ -50,7 +54,7 @@ def start_run(
         run.upload.save(new_token(), file, save=False)
     with transaction.atomic():
         run.save()
-        subject, queue = f"{run} · {run.data_names}", registry.queue_for(run)
+        subject, queue = f"{run} · {run.data_names}".strip(" ·"), registry.queue_for(run)
         run.job = enqueue("training.train", {"run": run.pk}, subject=subject, by=by, queue=queue)
         run.save(update_fields=["job"])
     return run

@@ -66,13 +66,18 @@ def _stored(campaign: Campaign, which: str) -> Release:
 
 
 def data_of(release: Release) -> "Data":
-    from releases.snapshot import labelled_texts
+    from releases import snapshot
     from training.data import Row, of_release
+    from training.spans.marks import characters, marked_words
 
-    rows = [
-        Row(str(pk), text, label, split, {"source": source, ITEM: str(pk)}, shareable)
-        for pk, text, label, split, source, shareable in labelled_texts(release)
-    ]
+    labelled = snapshot.labelled_texts(release)
+    marks = snapshot.read_part(release.snapshot, "items", ["id", "spans"])
+    tapped = dict(snapshot.rows(marks, "id", "spans"))
+    rows = []
+    for pk, text, label, split, source, shareable in labelled:
+        spans = marked_words(characters(tapped[pk]), text, text) if tapped.get(pk) else ()
+        columns = {"source": source, ITEM: str(pk)}
+        rows.append(Row(str(pk), text, label, split, columns, shareable, spans))
     credit = f"{release.about['title']} ({release.about['licence']})"
     if release.about["is_sample"]:
         credit += ", made-up comments with simulated votes"

@@ -68,6 +68,15 @@ def load(name: str, text_column: str = "", label_column: str = "", labelled: boo
     return data
 
 
+def starter_data() -> "Data":
+    from training.starter import COMMENTS, PROSE, mix
+
+    print("The starter model is bound by the terms of each of these:", file=sys.stderr)
+    for dataset in map(datasets.find, (*COMMENTS, *PROSE)):
+        print(f"  {dataset.name}: {dataset.licence} ({dataset.credit})", file=sys.stderr)
+    return mix.mixed()
+
+
 def load_each(names: Sequence[str], options: dict[str, Any]) -> "list[Data]":
     from training.data import relabelled
 
@@ -106,6 +115,8 @@ def summary(result: dict[str, Any]) -> str:
         f"Macro-F1 {macro}, against {trivial:.3f} for a constant answer. "
         f"Accuracy {result['accuracy']:.3f}."
     )
+    if spans := result["spans"]:
+        lines.append(f"Span F1 {spans['f1']:.3f}, on {spans['rows']} rows with marked words.")
     if excluded := result["test"]["excluded"]:
         lines.append(f"Test rows left out for also being in the training data: {excluded}.")
     for column, groups in result["by"].items():

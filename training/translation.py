@@ -38,7 +38,10 @@ def translated(
         model, prefix = TRANSLATORS[to]
     source = "en" if to == "pt" else "pt"
     texts = [_pieces(tagged(text, source) if preprocess else text) for text in data.texts]
-    known = _translations({prefix + piece for text in texts for piece in text}, model, progress)
+    # An erasure would not reach the cache.
+    cache = ":memory:" if data.erasable else str(home() / "translations.sqlite3")
+    pieces = {prefix + piece for text in texts for piece in text}
+    known = _translations(pieces, model, cache, progress)
     return data.having(
         replace(row, text=" ".join(known[prefix + piece] for piece in text))
         for row, text in zip(data.rows, texts, strict=True)
@@ -53,9 +56,9 @@ def _pieces(text: str) -> list[str]:
     ]
 
 
-def _translations(texts: set[str], model: str, progress: Progress) -> dict[str, str]:
+def _translations(texts: set[str], model: str, path: str, progress: Progress) -> dict[str, str]:
     keys = {text: number_for(f"{model}\n{text}") for text in texts}
-    with closing(sqlite3.connect(home() / "translations.sqlite3", timeout=60)) as cache:
+    with closing(sqlite3.connect(path, timeout=60)) as cache:
         cache.execute("CREATE TABLE IF NOT EXISTS done (key INTEGER PRIMARY KEY, text TEXT)")
         known = {
             text: found

@@ -61,8 +61,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, object] = {"run": run, "job": run.job}
     if run.finished:
         context |= {
-            # The writer escapes every text that it is given.
-            "report": mark_safe(html.fragment(presenting.report(run, private=True))),
+            "report": report_html(run, private=True),
             "meaning": presenting.meaning(run),
             "trivial": max(each["macro_f1"] for each in run.result["baselines"].values()),
             "contests": run.contests.select_related("campaign"),
@@ -75,6 +74,17 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
             ],
         }
     return render(request, "training/run.html", context)
+
+
+def report_html(run: Run, *, private: bool) -> str:
+    # The writer escapes every text that it is given.
+    return mark_safe(html.fragment(presenting.report(run, private=private)))
+
+
+def comparison_html(first: Run, second: Run) -> str:
+    compared = presenting.compared(first, second)
+    document = comparison.report(compared, str(first), str(second), presenting.voice())
+    return mark_safe(html.fragment(document))
 
 
 def report_file(run: Run, extension: str) -> HttpResponse:
@@ -114,9 +124,7 @@ def _number(text: str) -> int:
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     other = get_object_or_404(Run, pk=_number(request.GET.get("with", "")))
-    compared = presenting.compared(other, run)
-    document = comparison.report(compared, str(other), str(run), presenting.voice())
-    context = {"run": run, "other": other, "report": mark_safe(html.fragment(document))}
+    context = {"run": run, "other": other, "report": comparison_html(other, run)}
     return render(request, "training/compare.html", context)
 
 

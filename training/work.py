@@ -19,6 +19,7 @@ from training.evaluation import metrics
 from training.fitting import Recipe
 from training.model import Model, targets_of
 from training.models import Contest, Run
+from training.starter import STARTER, mix
 
 LEAST_VALIDATION_ROWS = 10
 
@@ -52,7 +53,7 @@ def _watch(work: Work, note: str) -> Progress:
 
 
 def _parts(run: Run) -> list[data.Data]:
-    parts = []
+    parts = [mix.mixed()] if run.kind == STARTER else []
     for place, name in enumerate(run.sources):
         if name in datasets.CATALOGUE:
             parts.append(data.public(name))

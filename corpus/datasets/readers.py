@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpus.text import loose
+
 FORTUNA_CROWD = "2019-05-28_portuguese_hate_speech_binary_classification.csv"
 FORTUNA_EXPERTS = "2019-05-28_portuguese_hate_speech_hierarchical_classification.csv"
 
@@ -46,12 +48,15 @@ def hatebrxplain(folder: Path) -> Iterator[Row]:
 
 def told_br(folder: Path) -> Iterator[Row]:
     """The publisher's `1annotator` splits, where one flag of three makes a tweet toxic."""
+    flags = {row.pop("text"): row for row in _table(folder / "ToLD-BR.csv")}
     with zipfile.ZipFile(folder / "1annotator.zip") as archive:
         for split in ("train", "validation", "test"):
             with archive.open(f"1annotator/ptbr_{split}_1annotator.csv") as file:
                 table = csv.DictReader(io.TextIOWrapper(file, encoding="utf-8", newline=""))
                 for number, row in enumerate(table, 1):
-                    yield Row(f"{split}-{number}", row["text"], _offence(row["toxic"]), split)
+                    text, label = row["text"], _offence(row["toxic"])
+                    counts = {kind: n.removesuffix(".0") for kind, n in flags.get(text, {}).items()}
+                    yield Row(f"{split}-{number}", text, label, split, counts)
 
 
 def davidson(folder: Path) -> Iterator[Row]:
@@ -61,8 +66,10 @@ def davidson(folder: Path) -> Iterator[Row]:
 
 
 def fortuna(folder: Path) -> Iterator[Row]:
+    experts = {loose(row["text"]): row["Hate.speech"] for row in _table(folder / FORTUNA_EXPERTS)}
     for number, row in enumerate(_table(folder / FORTUNA_CROWD), 1):
         label = "hate" if row.pop("hatespeech_comb") == "1" else "clean"
+        row["experts"] = experts.get(loose(row["text"]), "")
         yield Row(str(number), row.pop("text"), label, columns=row)
 
 
@@ -93,7 +100,9 @@ def machado(folder: Path) -> Iterator[Row]:
     for number, line in enumerate((folder / "domCasmurro.txt").read_text("utf-8").split("\n"), 1):
         lines += line.split()
         if lines and (not line.strip() or line.rstrip().endswith((".", "!", "?", "”"))):
-            yield Row(str(number), " ".join(lines), "clean")
+            yield Row(
+                str(number), " ".join(lines), "clean", columns={"document": str(number // 100)}
+            )
             lines = []
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 from training.data import Data, Row
 
@@ -17,7 +18,7 @@ FILLERS = [
 ]  # fmt: skip
 
 
-def comments(count=120, labels=("clean", "offensive"), seed=0, **fields):
+def comments(count=120, labels=("clean", "offensive"), seed=0, marked=False, **fields):
     draw = random.Random(seed)
     rows = []
     for number in range(count):
@@ -25,7 +26,10 @@ def comments(count=120, labels=("clean", "offensive"), seed=0, **fields):
         words = draw.sample(CUES[label], 2) + draw.sample(FILLERS, draw.randint(3, 6))
         draw.shuffle(words)
         columns = {"site": f"site-{number % 5}"}
-        rows.append(Row(f"{seed}-{number}", " de ".join(words), label, columns=columns))
+        text = " de ".join(words)
+        found = re.finditer("|".join(CUES["offensive"]), text) if marked else ()
+        spans = tuple(each.span() for each in found)
+        rows.append(Row(f"{seed}-{number}", text, label, columns=columns, spans=spans))
     return Data(f"made-up-{seed}", rows, **fields)
 
 

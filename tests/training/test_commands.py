@@ -105,8 +105,8 @@ def test_a_damaged_or_newer_model_is_explained(run, model, tmp_path):
     (model / "weights.safetensors").write_bytes(b"cut")
     with pytest.raises(CommandError, match="not a whole model"):
         run(*arguments)
-    (model / "model.json").write_text('{"format": 2}')
-    with pytest.raises(CommandError, match="has format 2"):
+    (model / "model.json").write_text('{"format": 3}')
+    with pytest.raises(CommandError, match="has format 3"):
         run(*arguments)
 
 

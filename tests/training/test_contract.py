@@ -7,7 +7,7 @@ import pytest
 
 from tests.training.made_up import CUES, FILLERS, comments
 from training import folders, pipeline
-from training.classifiers import KINDS
+from training.classifiers import ON_ANY_DATA
 from training.classifiers.base import unwatched
 from training.data import Data, Row
 from training.fitting import fit
@@ -28,7 +28,7 @@ def fitted_bytes(model, folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ON_ANY_DATA)
 def test_learns_survives_saving_and_owes_nothing_to_the_test_rows(kind, quick, tmp_path):
     train = marked(comments(180, THREE), "train")
     test = comments(60, THREE, seed=1)
@@ -57,14 +57,14 @@ def test_learns_survives_saving_and_owes_nothing_to_the_test_rows(kind, quick, t
     first_files = fitted_bytes(outcome.model, tmp_path / "first")
     assert first_files == fitted_bytes(second.model, tmp_path / "second")
 
-    assert {path.suffix for path in first_files} == {".json", ".safetensors"}
+    assert {path.suffix for path in first_files} - {".onnx"} == {".json", ".safetensors"}
     own = b"".join(content for path, content in first_files.items() if "encoder" not in path.parts)
     assert not [
         word for word in FILLERS + CUES["offensive"] if len(word) > 5 and word.encode() in own
     ]
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("bilstm", "lstm")])
+@pytest.mark.parametrize("kind", [kind for kind in ON_ANY_DATA if kind not in ("bilstm", "lstm")])
 def test_two_labels_and_the_fewest_rows(kind, quick):
     model = fit(quick(kind), comments(10), unwatched)
     assert model.probabilities(["gostei da feira"]).shape == (1, 2)

@@ -1,10 +1,12 @@
 import json
-import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from mutirao.errors import UserError
+from tests.installations import ROOT
 from tests.training.made_up import comments
 from training.classifiers.base import unwatched
 from training.classifiers.settings import MULTILINGUAL
@@ -14,21 +16,35 @@ from training.model import Model
 
 
 def test_code_and_pickles_in_a_models_folder_are_never_run(quick, tmp_path):
-    import torch
-
     fit(quick("bert", epochs=1), comments(20), unwatched).save(tmp_path)
     encoder, mark = tmp_path / "encoder", tmp_path / "ran"
     (encoder / "own.py").write_text(f"open({str(mark)!r}, 'w')")
     config = json.loads((encoder / "config.json").read_text())
     config["auto_map"] = {"AutoConfig": "own.Config", "AutoModel": "own.Model"}
     (encoder / "config.json").write_text(json.dumps(config))
-    network = Model.load(tmp_path).classifier.encoder.network
+    (encoder / "model.safetensors").unlink()
+    (encoder / "pytorch_model.bin").write_bytes(f"cbuiltins\nopen\n(V{mark}\nVw\ntR.".encode())
+    code = (
+        "import sys, pathlib; from training.model import Model;"
+        "print(*next(Model.load(pathlib.Path(sys.argv[1])).predict(['olá'])),"
+        " {'torch', 'transformers'} & set(sys.modules))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code, tmp_path], cwd=ROOT, text=True)
+    assert printed == "label scores set()\n" and not mark.exists()
 
-    shutil.move(encoder / "model.safetensors", tmp_path / "aside")
-    torch.save(network.state_dict(), encoder / "pytorch_model.bin")
-    with pytest.raises(UserError, match="Could not download or open"):
+    (encoder / "int8.onnx").write_bytes(b"no graph")
+    with pytest.raises(UserError, match="not a whole model"):
         Model.load(tmp_path)
-    assert not mark.exists()
+
+
+def test_eight_bits_answer_as_the_full_weights_do_and_read_to_the_end(quick):
+    bert = fit(quick("bert", epochs=1, max_length=16), comments(20), unwatched).classifier
+    texts = comments(30, seed=1).texts
+    full = bert.encoder.embed(texts)
+    assert np.abs(bert.served.embed(texts) - full).mean() < 0.03 * np.abs(full).mean()
+    read = [piece.tokens for _, piece, _ in bert.served.states(["trem " * 40 + "pateta"])]
+    assert max(map(len, read)) == 16 and all(tokens[-1] == "</s>" for tokens in read)
+    assert sum(tokens.count("trem") + 100 * tokens.count("pateta") for tokens in read) == 140
 
 
 def test_half_precision_trains_too(quick, monkeypatch):

@@ -127,3 +127,10 @@ def test_running_out_of_memory_is_a_clear_failure(kind, quick):
 )
 def test_the_harmless_label(labels, harmless):
     assert harmless_label(labels.split()) == harmless
+
+
+def test_a_long_text_is_judged_by_its_worst_window():
+    model = fit(Recipe("linear"), comments(300), unwatched)
+    calm, rude = "gostei da feira de jardim bonito " * 100, "pateta de trem palerma " * 30
+    labels = [each["label"] for each in model.predict([calm + rude, "pateta", calm, rude + calm])]
+    assert labels == ["offensive", "offensive", "clean", "offensive"]

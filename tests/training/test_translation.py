@@ -6,7 +6,7 @@ from django.core.management import call_command
 from mutirao.errors import UserError
 from tests.training.made_up import comments, tiny_tokenizer, write
 from training import translation
-from training.data import Data, Row
+from training.data import Data, Row, of_release
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +50,12 @@ def test_an_interrupted_translation_carries_on(asked):
     assert len(asked) == 10
     translation.translated(comments(10), "en", model="another")
     assert len(asked) == 20
+
+
+def test_a_campaigns_texts_leave_nothing_for_an_erasure_to_miss(asked, tmp_path):
+    release = of_release("teste@1", comments(4).rows, {"clean": "", "offensive": "offence"}, "")
+    assert translation.translated(release, "en").texts == [t.upper() for t in release.texts]
+    assert not list(tmp_path.glob("translations*"))
 
 
 def test_the_command_runs_a_marian_model_from_a_folder(needs, tmp_path):

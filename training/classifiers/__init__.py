@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from mutirao.errors import UserError
 from training.classifiers import settings
+from training.starter import STARTER
 
 if TYPE_CHECKING:
     from training.classifiers.base import Classifier
@@ -17,7 +18,7 @@ _PACKAGES = {"keras": ("keras", "tensorflow"), "bert": ("torch", "transformers")
 @dataclass(frozen=True)
 class Kind:
     path: str
-    settings: type
+    settings: type = settings.Settings
     extra: str = ""  # what must be installed beyond the basic package
 
 
@@ -34,7 +35,11 @@ KINDS = {
     "lstm-gbdt": Kind("lstm.LstmGbdt", settings.Lstm, "keras"),
     "bert": Kind("bert.Bert", settings.Bert, "bert"),
     "transfer": Kind("transfer.Transfer", settings.Transfer, "bert"),
+    STARTER: Kind("starter.Starter", settings.Starter),
 }
+# The starter brings its own.
+ON_ANY_DATA = [kind for kind in KINDS if kind != STARTER]
+TAGGER = "tagger"  # a setting of every model on any data
 
 
 def settings_for(kind: str, given: dict[str, Any]) -> Any:
@@ -44,6 +49,8 @@ def settings_for(kind: str, given: dict[str, Any]) -> Any:
             name=kind,
             names=", ".join(KINDS),
         )
+    if kind != STARTER:
+        given = {name: value for name, value in given.items() if name != TAGGER}
     return settings.parse(KINDS[kind].settings, given)
 
 
@@ -62,6 +69,7 @@ def require(extra: str) -> None:
 
 def create(kind: str, given: dict[str, Any], seed: int, language: str) -> "Classifier":
     chosen = settings_for(kind, given)
-    require(KINDS[kind].extra)
+    if KINDS[kind].extra == "keras":  # encoders answer without their framework
+        require("keras")
     module, name = KINDS[kind].path.split(".")
     return getattr(import_module(f"{__name__}.{module}"), name)(chosen, seed, language)

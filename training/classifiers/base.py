@@ -3,13 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from safetensors.numpy import load_file, save
 
 from releases.splits import folds, hold_out
+from training.data import Row
+
+if TYPE_CHECKING:
+    from training.spans.base import Tagger
 
 Arrays = dict[str, np.ndarray]
 # Called often with the share done, from 0 to 1. It cancels the work by raising.
@@ -33,13 +38,14 @@ class Examples:
     classes: int
     harmless: int  # the class that raises no alarm
     unlabelled: list[str] = field(default_factory=list)
+    rows: Sequence[Row] = ()  # the same texts, with their marked words and other columns
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def only(self, chosen: np.ndarray) -> Self:
-        texts = [text for text, keep in zip(self.texts, chosen, strict=True) if keep]
-        return replace(self, texts=texts, targets=self.targets[chosen])
+        texts, rows = list(compress(self.texts, chosen)), list(compress(self.rows, chosen))
+        return replace(self, texts=texts, targets=self.targets[chosen], rows=rows)
 
     def held_out(self, share: float, seed: int) -> np.ndarray:
         return self._sparing(np.array(hold_out(self.texts, self.targets.tolist(), share, seed)))
@@ -59,8 +65,27 @@ class Examples:
         return len(self) / (self.classes * np.maximum(counts, 1))
 
 
-class Classifier(ABC):
+class Stored(ABC):
+    @abstractmethod
+    def arrays(self) -> Arrays:
+        """All that was fitted, as plain numbers: loading them can run no code."""
+
+    @abstractmethod
+    def restore(self, arrays: Arrays) -> None: ...
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays().items()}
+        (folder / "weights.safetensors").write_bytes(save(arrays))
+
+    def load(self, folder: Path) -> None:
+        self.restore(load_file(folder / "weights.safetensors"))
+
+
+class Classifier(Stored):
     """The constructor only stores; `fit` or `load` gives it all that it knows."""
+
+    tagger: "Tagger | None" = None
 
     def __init__(self, settings: Any, seed: int, language: str) -> None:
         self.settings = settings
@@ -76,13 +101,6 @@ class Classifier(ABC):
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
         """One row per text and one column per class. There is at least one text."""
 
-    @abstractmethod
-    def arrays(self) -> Arrays:
-        """All that was fitted, as plain numbers: loading them can run no code."""
-
-    @abstractmethod
-    def restore(self, arrays: Arrays) -> None: ...
-
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         return probabilities.argmax(axis=1)
 
@@ -90,13 +108,9 @@ class Classifier(ABC):
         """Also the probabilities of each classifier inside this one, which reports score too."""
         return self.predict_proba(texts), {}
 
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays().items()}
-        (folder / "weights.safetensors").write_bytes(save(arrays))
-
-    def load(self, folder: Path) -> None:
-        self.restore(load_file(folder / "weights.safetensors"))
+    def predict_with_hate(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray | None]:
+        """Also how likely each text is to be hate speech, from a model that tells it apart."""
+        return self.predict_proba(texts), None
 
 
 def prefixed(prefix: str, arrays: Arrays) -> Arrays:

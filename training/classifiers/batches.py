@@ -23,6 +23,17 @@ def in_order(lengths: np.ndarray, size: int) -> list[np.ndarray]:
     return [order[start : start + size] for start in range(0, len(order), size)]
 
 
+def snug(lengths: np.ndarray, size: int) -> list[np.ndarray]:
+    """In order too, but a batch ends early rather than pad its shortest row by over a tenth."""
+    order = np.argsort(lengths, kind="stable")
+    too_long = np.searchsorted(lengths[order], 1.1 * lengths[order], "right")
+    found, start = [], 0
+    while start < len(order):
+        found.append(order[start : min(start + size, too_long[start])])
+        start += len(found[-1])
+    return found
+
+
 def unsorted(results: list[np.ndarray], batches: list[np.ndarray]) -> np.ndarray:
     """The batches' results, back in the order of the rows."""
     return np.concatenate(results)[np.argsort(np.concatenate(batches))]

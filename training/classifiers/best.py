@@ -18,6 +18,7 @@ from training.classifiers.base import (
     under,
 )
 from training.classifiers.calibration import Blend
+from training.classifiers.cascade import Cascade
 from training.classifiers.linear import Counts, Linear, NgramTrees, OnCounts
 from training.classifiers.preprocessing import tidy
 from training.evaluation.metrics import log_loss
@@ -49,11 +50,14 @@ class Best(Classifier):
             encoder.fit(examples.only(~held), portion(progress, share, 1))
             self.details |= encoder.details
             own = encoder.predict_proba(examples.only(held).texts)
-            pair, targets = [probabilities[held], own], examples.targets[held]
-            self.final = Blend.fit(pair, targets)
-            if self._weigh(encoder.settings.encoder, own, targets, self.final.weights[1]):
-                self.encoder, checked = encoder, held
-                probabilities[held] = self.final.apply(pair)
+            quick, targets = probabilities[held], examples.targets[held]
+            blend = Blend.fit([quick, own], targets)
+            if self._weigh(encoder.settings.encoder, own, targets, blend.weights[1]):
+                self.encoder = encoder
+                self._draw_line(blend.apply([quick, own]), examples.only(held))
+                self.cascade = Cascade.fit(blend, self.leanings, quick, own, self.settings.unsure)
+                self.details["passed_on"] = len(self.cascade.unsure(quick)) / len(quick)
+                return
         self._draw_line(probabilities[checked], examples.only(checked))
 
     def _choose_encoder(
@@ -129,16 +133,24 @@ class Best(Classifier):
         self.details["leanings"] = self.leanings.tolist()
 
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
-        return self.predict_with_parts(texts)[0]
+        quick, _ = self._quick(texts)
+        if (encoder := self.encoder) is None:
+            return quick
+        return self.cascade.apply(
+            quick, lambda rows: encoder.predict_proba([texts[n] for n in rows])
+        )
 
     def predict_with_parts(self, texts: Sequence[str]) -> tuple[np.ndarray, Arrays]:
+        quick, parts = self._quick(texts)
+        if self.encoder is None:
+            return quick, parts
+        parts["bert"] = self.encoder.predict_proba(texts)
+        return self.cascade.apply(quick, lambda rows: parts["bert"][rows]), parts
+
+    def _quick(self, texts: Sequence[str]) -> tuple[np.ndarray, Arrays]:
         counts = Counts.of(texts)
         parts = {name: member.predict_counts(counts) for name, member in self.members.items()}
-        blended = self.blend.apply(list(parts.values()))
-        if self.encoder is None:
-            return blended, parts
-        parts["bert"] = self.encoder.predict_proba(texts)
-        return self.final.apply([blended, parts["bert"]]), parts
+        return self.blend.apply(list(parts.values())), parts
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         return (probabilities * self.leanings).argmax(axis=1)
@@ -147,15 +159,15 @@ class Best(Classifier):
         arrays = {"leanings": self.leanings} | prefixed("blend", vars(self.blend))
         for name, member in self.members.items():
             arrays |= prefixed(name, member.arrays())
-        return arrays | (prefixed("final", vars(self.final)) if self.encoder else {})
+        return arrays | (prefixed("cascade", self.cascade.arrays()) if self.encoder else {})
 
     def restore(self, arrays: Arrays) -> None:
         self.leanings, self.blend = arrays["leanings"], Blend(**under("blend", arrays))
         self.members = {name: self._member(name) for name in _ON_COUNTS if under(name, arrays)}
         for name, member in self.members.items():
             member.restore(under(name, arrays))
-        if final := under("final", arrays):
-            self.final = Blend(**final)
+        if cascade := under("cascade", arrays):
+            self.cascade = Cascade.restore(cascade)
             self.encoder = classifiers.create(
                 "bert", vars(_encoder_settings("", 1)), self.seed, self.language
             )

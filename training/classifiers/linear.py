@@ -4,7 +4,7 @@ import warnings
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -38,8 +38,34 @@ class Counts:
         return Counts(self.words[chosen], self.characters[chosen])
 
 
+def telling(present: sparse.csr_matrix, members: np.ndarray, weights: Any = 1.0) -> np.ndarray:
+    """How unevenly each n-gram falls between a class and the rest."""
+    inside, outside = present.T @ (members * weights) + 1, present.T @ (~members * weights) + 1
+    return np.abs(np.log(inside / inside.sum() / (outside / outside.sum())))
+
+
+def regression(
+    matrix: sparse.csr_matrix,
+    members: np.ndarray,
+    row_weights: np.ndarray,
+    c: float,
+    scales: np.ndarray | None = None,
+    seed: int = 0,
+) -> tuple[np.ndarray, float]:
+    """A logistic regression's weights and bias. A column's scale spares it from the penalty."""
+    scales = np.ones(matrix.shape[1]) if scales is None else scales
+    scaled = matrix.astype(np.float64)
+    scaled.data *= scales[scaled.indices]
+    model = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.01, random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(scaled, members, row_weights)
+    return model.coef_[0] * scales, model.intercept_[0]
+
+
 class OnCounts(Classifier):
     """Works from counts, so that `best` counts once for all its members and folds."""
+
+    least_counts = (1, 2)  # the texts that a word n-gram and a character n-gram must be in
 
     @abstractmethod
     def fit_counts(self, counts: Counts, examples: Examples, progress: Progress) -> None: ...
@@ -54,8 +80,8 @@ class OnCounts(Classifier):
         return self.predict_counts(Counts.of(texts))
 
     def _choose_ngrams(self, counts: Counts) -> None:
-        self.words = TfIdf.fit(counts.words)
-        self.characters = TfIdf.fit(counts.characters, min_count=2)
+        self.words = TfIdf.fit(counts.words, self.least_counts[0])
+        self.characters = TfIdf.fit(counts.characters, self.least_counts[1])
 
     def _tfidf(self, counts: Counts) -> sparse.csr_matrix:
         words = self.words.transform(counts.words, sublinear=True)
@@ -87,19 +113,14 @@ class Linear(OnCounts):
         self.bias = np.zeros(examples.classes, np.float32)
         for target in range(examples.classes) if examples.classes > 2 else [1]:
             members = examples.targets == target
-            inside, outside = present.T @ members + 1.0, present.T @ ~members + 1.0
-            telling = np.abs(np.log(inside / inside.sum() / (outside / outside.sum())))
+            scales = telling(present, members)
             for view, (matrix, scale) in enumerate([(tfidf, 1), (present, _PRESENCE)]):
                 progress((target + view / 2) / examples.classes)
-                scaled = matrix.astype(np.float64)
-                scaled.data *= scale * telling[scaled.indices]
-                model = LogisticRegression(
-                    C=self.settings.c, solver="liblinear", dual=True, random_state=self.seed
+                weights, bias = regression(
+                    matrix, members, row_weights, self.settings.c, scale * scales, self.seed
                 )
-                with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                    model.set_params(tol=0.01).fit(scaled, members, row_weights)
-                self.weights[view, :, target] = model.coef_[0] * telling * scale / 2
-                self.bias[target] += model.intercept_[0] / 2
+                self.weights[view, :, target] = weights / 2
+                self.bias[target] += bias / 2
         if examples.classes == 2:
             self.weights[..., 0], self.bias[0] = -self.weights[..., 1], -self.bias[1]
 

@@ -30,6 +30,10 @@ _STOP_WORDS = {
     """,
 }
 STOP_WORDS = {language: frozenset(words.split()) for language, words in _STOP_WORDS.items()}
+# Without accents. However a passage offends, these are not what does it.
+FUNCTION_WORDS = frozenset(
+    fold(" ".join(_STOP_WORDS.values()) + " vc vcs pra pro q ta tá tão vai vão aí rt").split()
+)
 
 _LINK = r"https?://\S+|\bwww\.\S+"
 _MENTION = r"@\w+|\[usu[aá]rio\]"

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from tokenizers import Tokenizer
 
-from mutirao.errors import Missing
-from training.classifiers import batches
-from training.classifiers.base import Progress, unwatched
+from mutirao.errors import Missing, UserError
+from training.classifiers import batches, exporting
+from training.classifiers.served import Served
+
+_KNOWN_TO_EXPORT = ("bert", "distilbert", "roberta", "xlm-roberta")
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -51,18 +54,41 @@ def mixed_precision(wanted: bool) -> AbstractContextManager[Any]:
 class Encoder:
     """A tokeniser and its network, which turn a text into the mean of its tokens' vectors."""
 
-    def __init__(self, name: str, max_length: int, **options: Any) -> None:
+    def __init__(self, name: str, max_length: int, layers: int = 0) -> None:
         config = fetch(transformers.AutoConfig, name, "encoder")
+        if 0 < layers < config.num_hidden_layers:
+            config.num_hidden_layers = layers
         self.tokenizer = fetch(transformers.AutoTokenizer, name, "encoder")
         # A configuration may name an attention kernel to download and run; this overrules it.
-        options |= {"config": config, "attn_implementation": "eager", "dtype": torch.float32}
-        self.network = fetch(transformers.AutoModel, name, "encoder", **options).to(device())
+        options = {"config": config, "attn_implementation": "eager", "dtype": torch.float32}
+        self.network: Any = fetch(transformers.AutoModel, name, "encoder", **options).to(device())
         self.width: int = config.hidden_size
         self.max_length = min(max_length, self.tokenizer.model_max_length)
+        if config.model_type not in _KNOWN_TO_EXPORT:
+            self._try_serving(name)
 
-    @classmethod
-    def saved_in(cls, folder: Path, max_length: int) -> "Encoder":
-        return cls(str(folder.absolute()), max_length, use_safetensors=True, local_files_only=True)
+    def served(self) -> Served:
+        graph, table = exporting.graph_of(self.network), exporting.token_table(self.network)
+        return Served(graph, table, self.plain_tokenizer(), self.max_length)
+
+    def plain_tokenizer(self) -> Tokenizer:
+        return Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+
+    def _try_serving(self, name: str) -> None:
+        """Find out before the training, not after it, that ONNX cannot run this architecture."""
+        texts = ["um texto", "outro texto, com mais algumas palavras"]
+        try:
+            wanted = self.embed(texts)
+            gap = np.abs(self.served().embed(texts) - wanted).mean()
+            if not gap < np.abs(wanted).mean() / 2:
+                raise ValueError("its answers differ")
+        except Exception as error:
+            raise UserError(
+                "The encoder “%(name)s” cannot be run by ONNX Runtime (%(cause)s). Choose one of "
+                "the BERT or RoBERTa families.",
+                name=name,
+                cause=str(error).partition("\n")[0][:160],
+            ) from error
 
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder)
@@ -71,23 +97,23 @@ class Encoder:
     def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
         return self.tokenizer(list(texts), truncation=True, max_length=self.max_length).input_ids
 
-    def pooled(self, rows: Sequence[list[int]], length: int = 0) -> Any:
-        """One vector per row of tokens, padded to `length` or else to the longest."""
+    def states(self, rows: Sequence[list[int]], length: int = 0) -> tuple[Any, Any]:
+        """Each token's vector, padded to `length` or else to the longest row, and their mask."""
         lengths = torch.tensor([len(row) for row in rows])
         mask = torch.arange(length or int(lengths.max())) < lengths[:, None]
         tokens = torch.full(mask.shape, self.tokenizer.pad_token_id)
         tokens[mask] = torch.tensor([token for row in rows for token in row])
         tokens, mask = tokens.to(device()), mask.to(device()).long()
-        states = self.network(input_ids=tokens, attention_mask=mask).last_hidden_state
+        return self.network(input_ids=tokens, attention_mask=mask).last_hidden_state, mask
+
+    def pooled(self, rows: Sequence[list[int]], length: int = 0) -> Any:
+        states, mask = self.states(rows, length)
         return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
-    def embed(self, texts: Sequence[str], progress: Progress = unwatched) -> np.ndarray:
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
         rows = self.tokenise(texts)
         groups = batches.in_order(np.array([len(row) for row in rows]), 32)
         self.network.eval()
-        vectors = []
         with torch.inference_mode():
-            for number, group in enumerate(groups):
-                progress(number / len(groups))
-                vectors.append(self.pooled([rows[row] for row in group]).cpu().numpy())
+            vectors = [self.pooled([rows[row] for row in group]).cpu().numpy() for group in groups]
         return batches.unsorted(vectors, groups)

@@ -14,6 +14,11 @@ def within(default: Any, low: float, high: float) -> Any:
 
 
 @dataclass(frozen=True)
+class Settings:
+    """Of a model that has none."""
+
+
+@dataclass(frozen=True)
 class Linear:
     c: float = within(4.0, 1e-4, 1e4)
 
@@ -84,6 +89,7 @@ class Bert:
     learning_rate: float = within(0.0, 0, 0.01)  # 0 takes it from the encoder's width
     max_length: int = within(128, 8, 512)
     tidy: bool = False
+    layers: int = within(0, 0, 100)  # how many to keep, from the bottom; 0 keeps all
     frozen: float = within(0.34, 0, 1)  # the share of the layers, from the bottom
     class_weights: bool = False
     validation: float = within(0.1, 0, 0.5)
@@ -103,6 +109,14 @@ class Best:
     minutes: float = within(30.0, 0, 10_000)
     precision: float = within(0.0, 0, 0.999)  # 0 sets the threshold for F1
     encoder: str = ""  # empty chooses by language and budget; "none" goes without
+    unsure: float = within(1.0, 0, 1)  # the most that the encoder is asked about, as a share
+
+
+@dataclass(frozen=True)
+class Starter:
+    minutes: float = within(18.0, 0, 10_000)
+    encoder: str = ""  # empty takes multilingual MiniLM if it can be had; "none" goes without
+    unsure: float = within(0.06, 0, 1)
 
 
 def parse(schema: type, given: dict[str, Any]) -> Any:

@@ -8,16 +8,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from mutirao.errors import UserError
-from training.classifiers.base import Arrays, Examples, Progress, portion, unwatched
+from training.classifiers.base import Arrays, Classifier, Examples, Progress, portion, unwatched
 from training.classifiers.bert import OnEncoder
 from training.classifiers.preprocessing import tidy
-from training.classifiers.pretrained import Encoder
 
 _SUREST = 0.6  # of the unlabelled texts, the share that each round learns from
 _LEAST_UNLABELLED = 50
 
 
-class Transfer(OnEncoder):
+class Transfer(OnEncoder, Classifier):
     """Unlabelled texts of the other language adapt it in two ways.
 
     Each language's mean vector is taken away, since an encoder places languages and sites apart.
@@ -25,6 +24,8 @@ class Transfer(OnEncoder):
     """
 
     def fit(self, examples: Examples, progress: Progress) -> None:
+        from training.classifiers.pretrained import Encoder
+
         unlabelled, share = examples.unlabelled, self.settings.share
         if unlabelled and not (share and len(unlabelled) >= _LEAST_UNLABELLED):
             raise UserError(
@@ -33,6 +34,7 @@ class Transfer(OnEncoder):
                 least=_LEAST_UNLABELLED,
             )
         self.encoder = Encoder(self.settings.encoder, self.settings.max_length)
+        self.served = self.encoder.served()
         middle = len(examples) / (len(examples) + len(unlabelled))
         source = self._vectors(examples.texts, portion(progress, 0, middle))
         centre = np.average(source, 0, examples.balancing_weights()[examples.targets])
@@ -69,7 +71,7 @@ class Transfer(OnEncoder):
         self.weight[learnt], self.bias[learnt] = model.coef_, model.intercept_
 
     def _vectors(self, texts: Sequence[str], progress: Progress = unwatched) -> np.ndarray:
-        return normalize(self.encoder.embed([tidy(text) for text in texts], progress))
+        return normalize(self.served.embed([tidy(text) for text in texts], progress))
 
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
         return softmax(self._vectors(texts) @ self.weight.T + self.bias, axis=1)

@@ -61,7 +61,7 @@ def predict(model: Model, test: Data, progress: Progress = unwatched) -> Predict
             data=test.name,
         )
     truth = model.targets(fresh.labels)
-    found = list(map(model.classifier.predict_with_parts, in_batches(fresh.texts, progress)))
+    found = list(map(model.with_parts, in_batches(fresh.texts, progress)))
     probabilities = np.concatenate([whole for whole, _ in found])
     parts = {
         name: np.concatenate([own[name] for _, own in found]).argmax(axis=1) for name in found[0][1]

@@ -11,6 +11,8 @@ from training.data import Data
 from training.evaluation import identity, metrics
 from training.evaluation.predictions import Predictions
 from training.model import Model
+from training.spans.marks import characters, passages, span_f1
+from training.words import words_of
 
 _WORST = 20
 _MOST_GROUPS = 200
@@ -46,6 +48,7 @@ def summarise(model: Model, predictions: Predictions, by: Sequence[str]) -> dict
             name: _by_value(predictions, values) for name, values in columns_of(test, by).items()
         },
         "identity": identity.false_alarms(model, language_of(test.texts)),
+        "spans": _spans(model, test),
         "worst": _worst(predictions),
         "run": model.record,
     }
@@ -57,6 +60,16 @@ def columns_of(data: Data, by: Sequence[str]) -> dict[str, list[str]]:
     if len({row.columns.get("source") for row in data.rows}) > 1:
         columns["source"] = data.column("source")
     return columns
+
+
+def _spans(model: Model, test: Data) -> dict[str, Any] | None:
+    """The tagger's mean F1 by character, on the rows with marked words."""
+    rows = [row for row in test.rows if row.spans]
+    if not (rows and (tagger := model.classifier.tagger)):
+        return None
+    found = map(characters, tagger.spans([row.text for row in rows]))
+    wanted = (characters(passages(words_of(row.text), row.spans)) for row in rows)
+    return {"f1": float(np.mean(list(map(span_f1, found, wanted)))), "rows": len(rows)}
 
 
 def _brief(counts: np.ndarray, labels: Sequence[str]) -> dict[str, Any]:

@@ -10,14 +10,14 @@ _SEARCH_ROWS = 10
 def sections(run: dict[str, Any], test: dict[str, Any], voice: Voice) -> list[Section]:
     details = run["details"]
     return [
-        *([_members(run, voice)] if "members" in details else []),
+        *([_members(run, voice)] if details.get("members") or details.get("passed_over") else []),
         *([_search(details["search"], voice)] if "search" in details else []),
         _record(run, test, voice),
     ]
 
 
 def notes_on_choices(run: dict[str, Any], voice: Voice) -> list[str]:
-    """What `best` could not do as asked."""
+    """What `best` or `starter` could not do as asked, and how much it leans on its encoder."""
     _ = voice.gettext
     details = run["details"]
     reasons = {
@@ -35,6 +35,11 @@ def notes_on_choices(run: dict[str, Any], voice: Voice) -> list[str]:
             _("Time ran out with %d%% of the encoder's training done, so a repeat may differ.")
             % (100 * details["stopped_at"])
         )
+    if "passed_on" in details:
+        notes.append(
+            _("The encoder is asked only where the rest is unsure: %d%% of the validation rows.")
+            % round(100 * details["passed_on"])
+        )
     if "precision" in details:
         figures = {"wanted": run["settings"]["precision"], "reached": details["precision"]}
         notes.append(
@@ -51,7 +56,9 @@ def _members(run: dict[str, Any], voice: Voice) -> Section:
         for each in run["details"]["members"]
     ]
     table = Table([_("Model"), _("Validation loss"), _("Weight")], rows)
-    return Section(_("What “best” chose"), notes_on_choices(run, voice), [table])
+    return Section(
+        _("What “%(model)s” chose") % run, notes_on_choices(run, voice), [table] * bool(rows)
+    )
 
 
 def _search(tried: list[dict[str, Any]], voice: Voice) -> Section:
@@ -67,6 +74,7 @@ def _record(run: dict[str, Any], test: dict[str, Any], voice: Voice) -> Section:
     rows = [
         [_("Model"), run["model"]],
         [_("Model settings"), listed(run["settings"])],
+        [_("Span tagger"), run["tagger"]],
         [_("Seed"), str(run["seed"])],
         [_("Training data"), run["data"]],
         [_("Credit"), run["credit"]],

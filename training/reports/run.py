@@ -51,6 +51,11 @@ def scores(result: Result, voice: Voice) -> Section:
             _("Pooled over %(count)d folds, whose macro-F1 is %(mean)s ± %(deviation)s.")
             % (spread | {"count": len(folds)})
         )
+    if spans := result["spans"]:
+        notes.append(
+            _("Its span tagger has an F1 of %(f1)s by character, on %(rows)d marked rows.")
+            % (spans | {"f1": voice.number(spans["f1"])})
+        )
     averages = [(_("Macro average"), result["macro"]), (_("Weighted average"), result["weighted"])]
     by_label = [
         [

@@ -24,7 +24,7 @@ class Command(BaseCommand):
         from training.evaluation.comparison import compare
         from training.reports import comparison, plain
 
-        compared = compare(folders.read_answers(first), folders.read_answers(second))
+        compared = compare(*(folders.read(each, folders.ANSWERS) for each in (first, second)))
         document = comparison.report(compared, str(first), str(second))
         if out:
             folders.claim(out, "comparison.json")

@@ -3,14 +3,17 @@ from pathlib import Path
 from typing import Any
 
 from mutirao.command import BaseCommand
+from mutirao.errors import UserError
 from training import terminal
 from training.classifiers import KINDS
+from training.starter import STARTER
 
 
 class Command(BaseCommand):
     help = (
         "Train a classifier and score it on rows that it never saw. The folder gets the model, "
-        "its card and a report."
+        "its card and a report. “starter” needs no --data: it learns from the public "
+        "Portuguese sets."
     )
     example = "mutirao train linear --data hatebr --out my-model"
     takes_json = True
@@ -21,7 +24,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--data",
             action="append",
-            required=True,
+            default=[],
             metavar="D",
             help="a labelled file, a release (a folder, SLUG or SLUG@VERSION) or a public dataset",
         )
@@ -70,7 +73,17 @@ class Command(BaseCommand):
         protocol = pipeline.Protocol(
             options["test_share"], options["folds"], options["group_by"], options["by"]
         )
-        data = joined(terminal.load_each(options["data"], options))
+        if recipe.kind == STARTER:
+            if options["data"] or protocol.folds or protocol.group_by:
+                raise UserError(
+                    "The starter model brings its own data and split: leave out --data, --folds "
+                    "and --group-by."
+                )
+            data = terminal.starter_data()
+        elif options["data"]:
+            data = joined(terminal.load_each(options["data"], options))
+        else:
+            raise UserError("Say what to learn from with --data, or run “mutirao train starter”.")
         tests = [pipeline.test_part(each) for each in terminal.load_each(options["test"], options)]
         unlabelled = []
         if options["unlabelled"]:

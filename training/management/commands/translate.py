@@ -11,8 +11,8 @@ from training import terminal
 
 class Command(BaseCommand):
     help = (
-        "Translate labelled data between English and Portuguese. Each sentence is cached, so the "
-        "same command carries on after an interruption."
+        "Translate labelled data between English and Portuguese. Sentences are cached, except a "
+        "campaign's, so the same command carries on after an interruption."
     )
     example = "mutirao translate davidson --to pt --out davidson-pt.jsonl"
     needs_database = False

@@ -1,0 +1,53 @@
+"""An encoder behind a linear model, which passes on only the texts that it is unsure of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from training.classifiers.base import Arrays, prefixed, under
+from training.classifiers.calibration import Blend
+
+_MAY_CHANGE = 0.003  # of the validation rows, those whose label may differ for not being passed on
+
+
+@dataclass(frozen=True)
+class Cascade:
+    blend: Blend  # of the linear model and the encoder
+    leanings: np.ndarray
+    sure: float  # the lead of the first label over the second, in nats, that needs no encoder
+
+    @classmethod
+    def fit(
+        cls, blend: Blend, leanings: np.ndarray, quick: np.ndarray, slow: np.ndarray, most: float
+    ) -> Self:
+        """The narrowest band that keeps the blend's labels, within `most` of the rows."""
+        leads = _leads(quick, leanings)
+        blended = blend.apply([quick, slow])
+        changed = (quick * leanings).argmax(axis=1) != (blended * leanings).argmax(axis=1)
+        needed = np.sort(leads[changed])[::-1][int(_MAY_CHANGE * len(leads)) :]
+        return cls(blend, leanings, min(needed.max(initial=0), np.quantile(leads, most)))
+
+    def unsure(self, quick: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(_leads(quick, self.leanings) <= self.sure)
+
+    def apply(self, quick: np.ndarray, ask: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """`ask` gives the encoder's probabilities for the rows that it is handed."""
+        answers = quick.copy()
+        if len(rows := self.unsure(quick)):
+            answers[rows] = self.blend.apply([quick[rows], ask(rows)])
+        return answers
+
+    def arrays(self) -> Arrays:
+        own = {"leanings": self.leanings, "sure": np.array([self.sure])}
+        return own | prefixed("blend", vars(self.blend))
+
+    @classmethod
+    def restore(cls, arrays: Arrays) -> Self:
+        return cls(Blend(**under("blend", arrays)), arrays["leanings"], arrays["sure"].item())
+
+
+def _leads(probabilities: np.ndarray, leanings: np.ndarray) -> np.ndarray:
+    ranked = np.log(np.maximum(np.sort(probabilities * leanings, axis=1), 1e-12))
+    return ranked[:, -1] - ranked[:, -2]

@@ -1,0 +1,1 @@
+"""Span taggers, which say which words of a text offend. Free of Django."""
