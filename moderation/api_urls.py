@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from moderation import api
+
+urlpatterns = [
+    path("predict/", api.Predict.as_view()),
+    path("censor/", api.Censor.as_view()),
+    path("disputes/", api.Dispute.as_view()),
+]

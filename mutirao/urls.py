@@ -7,6 +7,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 import annotation.console
 import collectors.console
 import corpus.console
+import moderation.console
 import releases.console
 import training.console
 from annotation.pages.joining import home
@@ -17,7 +18,7 @@ from mutirao.console import overview
 API = ["annotation", "collectors", "releases", "training", "moderation", "mutirao.jobs"]
 PAGES = [*API, "corpus", "mutirao.accounts", "mutirao.health"]
 # The first of these with something to do supplies the console's "what to do next".
-PANELS = [annotation, corpus, collectors, releases, training]
+PANELS = [annotation, corpus, collectors, releases, training, moderation]
 
 urlpatterns = [
     *(path("api/v1/", include(f"{app}.api_urls")) for app in API),

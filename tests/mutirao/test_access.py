@@ -17,9 +17,9 @@ pytestmark = pytest.mark.django_db
 
 ANYONE = r"""/ | /health/ | /language/ | /c/.* | /api/v1/schema/ | /api/v1/campaigns/x/join/
     | /account/(login|logout|forgot|link/x|new/\w+)/ | /(datasets|removal)/.*
-    | /api/v1/releases/(x/\w+/(files/x)?)?"""
+    | /api/v1/releases/(x/\w+/(files/x)?)? | /.?discovery/rest"""
 ACCOUNTS = r"/account/(landing/|password/|email/)?"
-RESEARCHERS = r"/account/keys/.* | /api/v1/releases/x/\w+/terms/"
+RESEARCHERS = r"/censor/ | /account/keys/.* | /api/v1/releases/x/\w+/terms/"
 
 
 def addresses(patterns=None, prefix="/"):

@@ -1,0 +1,108 @@
+"""Masking the words that offend, and nothing else (Souza and others, Figure 1). Free of Django."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from moderation.fragments import fragments
+from moderation.lists import WordList
+from moderation.visible import Visible
+from mutirao.errors import UserError
+from training.words import Word, undisguised, words_of
+
+if TYPE_CHECKING:
+    from training.model import Model
+
+SENSITIVITY = 0.5
+# A word's score is its own probability and its sentence's, multiplied, each to one of these powers.
+# They put the middle sensitivity where the starter's validation news lose about 1 word in 2,000.
+_WORD_POWER, _SENTENCE_POWER = 0.38, 0.57
+_MAY_BE_A_NAME = 0.4  # what is left of the probability of a capitalised word inside a sentence
+# Classifiers take these for abuse, and masking them would erase the people that it is aimed at.
+_GROUP_NAMES = re.compile(
+    r"(?:gay|lesbica|(?:homo|bi|trans)s?sexua[li]|trans|travesti|lgbt\w*|negr[oa]|pret[oa]|indi[oa]"
+    r"|indigena|cigan[oa]|judeu|judia|muculman[oa]|evangelic[oa]|nordestin[oa]|imigrante"
+    r"|refugiad[oa]|mulher|mulhere|feminista|deficiente|autista)s?"
+)
+_FRAGMENTS_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int  # in the text that was given, by code point
+    end: int
+    score: float
+    listed: bool  # masked for being on the always-mask list
+    mask: str
+
+
+@dataclass(frozen=True)
+class Censored:
+    text: str
+    spans: list[Span]
+
+
+def censor(
+    text: str,
+    model: "Model",
+    *,
+    format: str = "plain",
+    sensitivity: float = SENSITIVITY,
+    always: Iterable[str] = (),
+    never: Iterable[str] = (),
+) -> Censored:
+    """Mask each word whose score is above 1 - `sensitivity`."""
+    if not 0 <= sensitivity <= 1:
+        raise UserError("The sensitivity must be between 0 and 1.")
+    visible, lists = Visible(text, format), (WordList(always), WordList(never))
+    spans = []
+    remaining = fragments(visible.text)
+    while batch := list(islice(remaining, _FRAGMENTS_AT_ONCE)):
+        texts = [visible.text[start:end] for start, end in batch]
+        for number, word, score, listed in _offending(texts, model, 1 - sensitivity, *lists):
+            offset = batch[number][0]
+            start, end, mask = visible.masked(offset + word.start, offset + word.end)
+            spans.append(Span(start, end, round(score, 4), listed, mask))
+    return Censored("".join(kept + mask for kept, _, mask in pieces(text, spans)), spans)
+
+
+def pieces(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, str, str]]:
+    """The text as runs of: what stays, the word that goes, and its mask."""
+    done = 0
+    for span in spans:
+        yield text[done : span.start], text[span.start : span.end], span.mask
+        done = span.end
+    yield text[done:], "", ""
+
+
+def _offending(
+    texts: Sequence[str], model: "Model", line: float, always: WordList, never: WordList
+) -> Iterator[tuple[int, Word, float, bool]]:
+    from training.classifiers.preprocessing import FUNCTION_WORDS
+    from training.data import as_seen
+
+    alarms = model.alarm(model.probabilities([as_seen(undisguised(text)) for text in texts]))
+    flagged = [number for number, alarm in enumerate(alarms) if alarm**_SENTENCE_POWER > line]
+    words = {n: words_of(texts[n]) for n in (range(len(texts)) if always else flagged)}
+    tagged = model.word_scores([texts[n] for n in flagged], [words[n] for n in flagged])
+    probabilities = dict(zip(flagged, tagged, strict=True))
+    for number, own in words.items():
+        listed, spared = (each.find(texts[number], own) for each in (always, never))
+        for place, word in enumerate(own):
+            if place in spared:
+                continue
+            if place in listed:
+                yield number, word, 1.0, True
+            elif number in probabilities and word.plain not in FUNCTION_WORDS:
+                chance = probabilities[number][place] * _doubt(texts[number], word)
+                score = float(chance**_WORD_POWER * alarms[number] ** _SENTENCE_POWER)
+                if score > line and not _GROUP_NAMES.fullmatch(word.plain):
+                    yield number, word, score, False
+
+
+def _doubt(text: str, word: Word) -> float:
+    """Many a surname is also an insult."""
+    follows_a_word = text[max(word.start - 2, 0) : word.start].rstrip().isalpha()
+    return _MAY_BE_A_NAME if follows_a_word and text[word.start : word.end].istitle() else 1
