@@ -60,3 +60,9 @@ def test_a_paired_comparison_sees_a_small_steady_gain():
     assert compare(answers(weak), answers(weak))["p_value"] == 1
     with pytest.raises(UserError, match="share no test row"):
         compare(answers([0], [0]), answers([0], [2]))
+
+
+def test_a_few_right_answers_are_no_certainty():
+    scored = metrics.scores(np.array([[12, 0, 0], [0, 5, 0], [0, 0, 0]]), "abc")
+    low, high = scored["macro"]["intervals"]["f1"]
+    assert 0.7 < low < 0.85 and high == scored["macro_f1"] == 1

@@ -1,4 +1,4 @@
-"""Precision, recall and F1, with bootstrap intervals. Every score comes from here."""
+"""Precision, recall and F1, with their intervals. Every score comes from here."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -61,25 +61,40 @@ def resampled(counts: np.ndarray) -> np.ndarray:
     return draws.reshape(_RESAMPLES, *counts.shape)
 
 
+def plausible(counts: np.ndarray) -> np.ndarray:
+    """Confusion matrices that may lie behind this one: Dirichlet draws, with Jeffreys's prior.
+
+    A plain bootstrap can draw no error that the rows lack, and calls 17 right answers a certainty.
+    """
+    present = counts.sum(axis=0) + counts.sum(axis=1) > 0
+    prior = np.outer(present, present) / present.sum()  # one row's worth for each label
+    return np.random.default_rng(0).gamma(counts + prior, size=(_RESAMPLES, *counts.shape))
+
+
 def interval(samples: np.ndarray) -> list[float]:
     return np.percentile(samples, [2.5, 97.5]).tolist()
 
 
 def scores(counts: np.ndarray, labels: Sequence[str]) -> dict[str, Any]:
     """Every measure of one confusion matrix, each with its 95% interval."""
-    samples = resampled(counts)
+    samples = plausible(counts)
     exact, sampled = rates(counts), rates(samples)
 
+    def around(value: float, draws: np.ndarray) -> list[float]:
+        low, high = interval(draws)
+        return [min(low, value), max(high, value)]  # no draw is ever quite 0 or 1
+
     def summary(combine: Any, support: int) -> dict[str, Any]:
-        return {name: float(combine(exact[name], counts)) for name in MEASURES} | {
+        values = {name: float(combine(exact[name], counts)) for name in MEASURES}
+        return values | {
             "support": int(support),
-            "intervals": {name: interval(combine(sampled[name], samples)) for name in MEASURES},
+            "intervals": {n: around(values[n], combine(sampled[n], samples)) for n in MEASURES},
         }
 
     return {
         "macro_f1": float(macro_f1_of(counts)),
         "accuracy": float(accuracy(counts)),
-        "accuracy_interval": interval(accuracy(samples)),
+        "accuracy_interval": around(float(accuracy(counts)), accuracy(samples)),
         "per_class": {
             label: summary(
                 lambda values, _, number=number: values[..., number], counts[number].sum()
