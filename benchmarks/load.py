@@ -13,17 +13,22 @@ from uuid import uuid4
 from benchmarks import stage
 from tests.installations import Installation, Site
 
-PAUSE_SECONDS, SECONDS, IMPORTED = 5, 60, 1_000_000
+PAUSE_SECONDS, SECONDS, IMPORTED = 5, 60, 2_000_000
 START_JOBS = """
 from annotation.models import Campaign
 from mutirao.jobs.actions import enqueue
 enqueue("corpus.ingest", {{"path": "{path}", "source": "{source}"}})
 enqueue("releases.create", {{"campaign": Campaign.objects.get(slug="c").pk}})
 """
-JOBS = """
-from mutirao.jobs.models import Job
-for job in Job.objects.filter(kind__in=["corpus.ingest", "releases.create"]).order_by("-pk")[:2]:
-    print(job.kind, job.status, job.finished_at and (job.finished_at - job.created_at).seconds)
+STOP_IMPORT = """
+from mutirao.jobs.actions import cancel
+job = Job.objects.filter(kind="corpus.ingest").latest("pk")
+print(job.checkpoint["rows"])
+cancel(job)
+"""
+RELEASE = """
+job = Job.objects.filter(kind="releases.create").latest("pk")
+print(job.finished_at and f"{job.status} in {(job.finished_at - job.created_at).seconds} s")
 """
 
 
@@ -90,7 +95,8 @@ def during_an_import_and_a_release(installation: Installation, site: Site, peopl
         f"slowest {1000 * max(record.latencies):.0f} ms",
         flush=True,
     )
-    while "None" in (jobs := installation.python(JOBS)):
+    rows = int(installation.python(STOP_IMPORT))
+    while (release := installation.python(RELEASE)) == "None":
         time.sleep(10)
-    print("Seconds that the jobs took:", "; ".join(jobs.splitlines()), flush=True)
+    print(f"Meanwhile {rows:,} rows were imported; the release was {release}", flush=True)
     path.unlink()

@@ -58,7 +58,7 @@ def their_label_studio(
     table[_import_row(size)][LABEL_STUDIO] = f"{size / (time.perf_counter() - began):,.0f}"
     services.run_sql(f"{postgres.rpartition('/')[0]}/{label_studio.DATABASE}", "VACUUM ANALYZE")
     people = [label_studio.Voter(account, project) for account in accounts]
-    return Crowd(LABEL_STUDIO, people, server.pid, label_studio.DATABASE)
+    return Crowd(LABEL_STUDIO, people, server.pid, uses_postgres=True)
 
 
 def compare(size: int, options: argparse.Namespace, table: Table) -> None:

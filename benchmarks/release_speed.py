@@ -1,6 +1,6 @@
 """Time releases made by a running worker, from the request to the finished job.
 
-    python benchmarks/release_speed.py [--items 10000] [--potato ENVIRONMENT] [--postgres]
+    python -m benchmarks.release_speed [--items 10000] [--potato ENVIRONMENT] [--postgres]
 
 Each item has three votes and a made-up text of about 20 words; a third of the texts have a mention
 or an emoji, and a third of the votes a kind and a span. `--potato` is a Python environment with
@@ -11,10 +11,9 @@ With `--keep FOLDER`, a second run does not fill them again.
 
 import argparse
 import random
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from itertools import accumulate, islice, product
 from pathlib import Path
@@ -23,9 +22,7 @@ from tempfile import TemporaryDirectory
 import psutil
 import requests
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-
-from benchmarks import potato
+from benchmarks import potato, stage
 from tests import services
 from tests.installations import Installation
 
@@ -106,16 +103,17 @@ def fill(count: int) -> None:
 
 
 def release(api: requests.Session, url: str, worker: psutil.Process) -> str:
-    started, used, peak = time.time(), sum(worker.cpu_times()[:2]), 0
+    started, used, peak = time.time(), stage.cpu_seconds(worker.pid), 0
     job = api.post(f"{url}/api/v1/campaigns/benchmark/releases/").json()
     while job["status"] in ("waiting", "running"):
         for _ in range(10):
             time.sleep(0.05)
-            peak = max(peak, worker.memory_info().rss)
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, *(each.memory_info().rss for each in worker.children()))
         job = api.get(f"{url}/api/v1/jobs/{job['id']}/").json()
     assert job["status"] == "done", job["error"]
     seconds = datetime.fromisoformat(job["finished_at"]).timestamp() - started
-    cpu = sum(worker.cpu_times()[:2]) - used
+    cpu = stage.cpu_seconds(worker.pid) - used
     figures = api.get(f"{url}/api/v1/releases/benchmark/v{job['result']['version']}/").json()
     size = "{items:,} items, {votes:,} votes".format(**figures["figures"])
     return f"{size}: {seconds:.2f} s ({cpu:.2f} of CPU), {peak / 1e6:.0f} MB"
@@ -139,8 +137,7 @@ def main(folder: Path, postgres: str | None, options: argparse.Namespace) -> Non
         api.headers["Authorization"] = f"Bearer {installation.python(KEY)}"
         services = psutil.Process(site.process.pid).children()
         worker = next(each for each in services if "--queues=default" in each.cmdline())
-        while worker.cpu_percent(2) > 3:
-            pass  # it is still starting, or doing its first routine jobs
+        stage.wait_for_quiet(site)
         for _ in range(options.rounds):
             ours = release(api, site.url, worker)
             print(ours, potato.export(peer, project) if peer else "", sep="; ", flush=True)

@@ -80,6 +80,13 @@ def family(pid: int) -> list[psutil.Process]:
     return [parent := psutil.Process(pid), *parent.children(recursive=True)]
 
 
+def cpu_seconds(pid: int) -> float:
+    """Of a process and its descendants. One that has ended counts in its parent's."""
+    while True:
+        with suppress(psutil.NoSuchProcess):
+            return sum(sum(process.cpu_times()[:4]) for process in family(pid))
+
+
 @contextmanager
 def gunicorn(environment: Path, folder: Path, *arguments: str, **env: str) -> Iterator["Server"]:
     """A peer's web server, on loopback."""
@@ -121,9 +128,9 @@ class Crowd:
 
     name: str
     people: Sequence[Voter]
-    # The web server's parent process, and the PostgreSQL database that it uses, if any.
+    # Of the web server's parent process.
     pid: int
-    database: str | None = None
+    uses_postgres: bool = False
     cpu_ms: list[float] = field(default_factory=list)
     latencies: list[float] = field(default_factory=list)
 
@@ -144,20 +151,16 @@ class Crowd:
         return median(self.cpu_ms)
 
     def _cpu_seconds(self) -> float:
-        """The web server's and its database's. A backend that has ended counts in its parent's."""
-        total = sum(sum(process.cpu_times()[:4]) for process in family(self.pid))
-        for process in psutil.Process().children() if self.database else ():
-            if process.name() == "postgres":
-                with suppress(psutil.NoSuchProcess):
-                    total += sum(sum(each.cpu_times()[:4]) for each in family(process.pid))
-        return total
+        servers = psutil.Process().children() if self.uses_postgres else ()
+        postgres = [server.pid for server in servers if server.name() == "postgres"]
+        return sum(map(cpu_seconds, [self.pid, *postgres]))
 
 
 def our_crowd(name: str, installation: Installation, site: Site, slug: str, size: int) -> Crowd:
     services = psutil.Process(site.process.pid).children()
     web = next(each for each in services if "gunicorn" in each.cmdline())
     people = [OurVoter(site.url, slug) for _ in range(size)]
-    return Crowd(name, people, web.pid, getattr(installation, "database", None))
+    return Crowd(name, people, web.pid, bool(installation.env["DATABASE_URL"]))
 
 
 def wait_for_quiet(site: Site) -> None:
@@ -165,7 +168,7 @@ def wait_for_quiet(site: Site) -> None:
     used, before = 0.0, -1.0
     while used - before > 0.5:
         time.sleep(16)  # the scheduler's round
-        before, used = used, sum(sum(each.cpu_times()[:4]) for each in family(site.process.pid))
+        before, used = used, cpu_seconds(site.process.pid)
 
 
 def p95(latencies: Sequence[float]) -> float:

@@ -12,7 +12,10 @@ from corpus.examining import Finding, serve_parent
 from corpus.mapping import Problem
 from corpus.records import Record
 from mutirao.errors import UserError
+from mutirao.sql import keeps_others_waiting
 
+# While people vote on SQLite, each waits for at most this many rows.
+BUSY_BATCH = 400
 # Long texts come in smaller batches, so that they hold the write lock no longer.
 BATCH_CHARACTERS = 1_000_000
 # Up to here, starting the process would take longer than it saves.
@@ -54,7 +57,7 @@ def examined_batches(entries: Iterator[Record | Problem]) -> Generator[Batch, No
 
 def _read_batch(entries: Iterator[Record | Problem]) -> Read:
     records, problems, characters = [], [], 0
-    for entry in islice(entries, storing.BATCH):
+    for entry in islice(entries, BUSY_BATCH if keeps_others_waiting() else storing.BATCH):
         if isinstance(entry, Record):
             records.append(entry)
             if (characters := characters + len(entry.text)) > BATCH_CHARACTERS:

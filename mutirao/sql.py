@@ -4,6 +4,7 @@ Everything here runs unchanged on SQLite and PostgreSQL.
 """
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
@@ -21,6 +22,7 @@ _PLAN_BY_INDEX = (
     "SET LOCAL jit=off; SET LOCAL plan_cache_mode=force_generic_plan"
 )
 MAX_PARAMETERS = 32_766  # SQLite's limit
+BUSY_SECONDS = 2
 _prepared: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
 
 
@@ -78,6 +80,21 @@ def session() -> Iterator[Session]:
         opened = Session(database)
         yield opened
         opened.flush()
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Let other writers go first. Only SQLite has one lock for all of them."""
+    connection.gives_way = True  # type: ignore[attr-defined]
+    try:
+        yield
+    finally:
+        connection.gives_way = False  # type: ignore[attr-defined]
+
+
+def keeps_others_waiting() -> bool:
+    """Whether a writer has lately had to wait for this job's transactions."""
+    return time.monotonic() - getattr(connection, "waited_for_at", float("-inf")) < BUSY_SECONDS
 
 
 def insert_new(

@@ -15,6 +15,8 @@ from mutirao.keys import keyed_hash
 from releases.models import Permission
 
 HASHED = "hash:"
+# Past this many labels, counting would hold a page up, and the last review's figures serve.
+COUNTED_LIVE = 20_000
 RESTRICTED = [key for key, platform in PLATFORMS.items() if not platform.shares_text]
 _HASH = re.compile(rf"{HASHED}[0-9a-f]{{32}}")
 # Too long for a phone number or a CPF, though a stretch of one can look like those.
@@ -48,14 +50,22 @@ class Restriction:
         return PLATFORMS[self.platform].name
 
 
+def is_counted_live(campaign: Campaign) -> bool:
+    return campaign.ledger.decided <= COUNTED_LIVE
+
+
 def restrictions(campaign: Campaign) -> list[Restriction]:
-    items = campaign.items.releasable().filter(state=DECIDED, comment__platform__in=RESTRICTED)
-    counts = items.values_list("comment__source", "comment__platform").annotate(Count("pk"))
+    if is_counted_live(campaign):
+        items = campaign.items.releasable().filter(state=DECIDED)
+        counts = items.values_list("comment__source", "comment__platform").annotate(Count("pk"))
+    else:
+        counts = campaign.review.figures.get("origins", [])
     sources = Source.objects.in_bulk()
     permissions = {(each.source_id, each.platform): each for each in Permission.objects.all()}
     return [
         Restriction(sources[source], platform, count, permissions.get((source, platform)))
         for source, platform, count in sorted(counts)
+        if platform in RESTRICTED and source in sources
     ]
 
 

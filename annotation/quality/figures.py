@@ -21,6 +21,7 @@ def summarise(campaign: Campaign, history: History) -> dict[str, Any]:
         votes[vote.item].append(vote)
     answers = ([vote.label for vote in item_votes] for item_votes in votes.values())
     decided = {pk: item for pk, item in history.items.items() if item.state == DECIDED}
+    origins = Counter((item.source_id, item.platform) for item in decided.values())
 
     def balance(group: Callable[[PastItem], object]) -> dict[str, list[int]]:
         counts = Counter((group(item), item.label) for item in decided.values())
@@ -32,6 +33,7 @@ def summarise(campaign: Campaign, history: History) -> dict[str, Any]:
         "labels_by_day": _by_day(item.decided_at for item in decided.values()),
         "by_source": balance(lambda item: item.source_id),
         "by_lexicon": balance(lambda item: bool(item.lexicon_hit)),
+        "origins": [[*origin, count] for origin, count in origins.items()],
         "one_network": sum(
             from_one_network([vote.network for vote in votes[pk]])
             for pk, item in decided.items()

@@ -16,6 +16,7 @@ class PastItem(NamedTuple):
     decided_at: float | None
     source_id: int
     lexicon_hit: bool
+    platform: str
 
 
 class PastVolunteer(NamedTuple):
@@ -44,7 +45,7 @@ class History:
 
 def read_history(campaign: Campaign) -> History:
     """Takes no lock. Answers to whatever appeared after its own read wait for the next review."""
-    fields = [*PastItem._fields[:-2], "comment__source", "comment__lexicon_hit"]
+    fields = [*PastItem._fields[:-3], *(f"comment__{name}" for name in PastItem._fields[-3:])]
     known = campaign.items.exclude(votes=0, gold_label="", label="")
     items = {row[0]: PastItem._make(row[1:]) for row in known.values_list("pk", *fields).iterator()}
     volunteers = {

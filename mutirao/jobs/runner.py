@@ -21,6 +21,7 @@ from mutirao.jobs.actions import new_job
 from mutirao.jobs.models import MAX_DEATHS, Job, Status
 from mutirao.jobs.registry import Periodic
 from mutirao.jobs.work import Postponed, Stopped, Work
+from mutirao.sql import giving_way
 
 logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 5
@@ -74,7 +75,8 @@ def run_now(kind: str, params: dict[str, Any], *, subject: str = "") -> dict[str
 def execute(work: Work) -> None:
     """Call the handler and record how it ended."""
     try:
-        result = work.job.definition.handler(work)
+        with giving_way():
+            result = work.job.definition.handler(work)
     except Stopped:
         return
     except Postponed as pause:

@@ -1,13 +1,10 @@
 """Console pages for making and publishing releases."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -21,8 +18,6 @@ from releases.models import Agreement, Answer, Permission, Release, RemovalReque
 from releases.views.parts import contents
 
 PAGE = 30
-# Counting the rows that would be ids only visits each labelled comment.
-COUNTED_UNASKED = 50_000
 
 
 @for_admins
@@ -52,10 +47,14 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         with errors_on(form):
             job = publishing.start_release(campaign, by=account(request), **form.cleaned_data)
             return redirect(job)
-    context: dict[str, Any] = {"campaign": campaign, "form": form, "ids_only": None}
-    if campaign.ledger.decided <= COUNTED_UNASKED or "count" in request.GET:
-        context["restrictions"] = found = sharing.restrictions(campaign)
-        context["ids_only"] = sum(each.items for each in found if not each.permission)
+    restrictions = sharing.restrictions(campaign)
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "restrictions": restrictions,
+        "ids_only": sum(each.items for each in restrictions if not each.permission),
+        "is_counted_live": sharing.is_counted_live(campaign),
+    }
     return render(request, "releases/new.html", context)
 
 
@@ -71,7 +70,7 @@ def permission(request: HttpRequest, slug: str, source: int, platform: str) -> H
         sharing.record_permission(chosen, platform, basis, by=account(request))
     else:
         messages.error(request, _("Say who gave the permission, and when."))
-    return redirect(reverse("releases:new", args=[slug]) + "?count")
+    return redirect("releases:new", slug)
 
 
 @for_admins

@@ -3,6 +3,7 @@ import hashlib
 import pytest
 from django.test import Client
 
+from annotation.quality.review import review
 from corpus.models import Source
 from corpus.records import Record
 from mutirao.accounts.actions import create_key
@@ -57,11 +58,11 @@ def test_an_admin_previews_permits_freezes_and_publishes(admin_client, client, r
     assert "do X" not in by_text(freeze(campaign.pk))
 
 
-def test_a_large_campaign_counts_its_restricted_rows_when_asked(admin_client, monkeypatch):
-    monkeypatch.setattr("releases.views.console.COUNTED_UNASKED", 0)
-    voted_campaign([(Record("do X", "17", platform="x", host=""), CLEAN)])
-    assert 'href="?count"' in admin_client.get("/console/releases/new/teste/").text
-    assert admin_client.get("/console/releases/new/teste/?count").context["ids_only"] == 1
+def test_a_large_campaign_shows_its_last_count_of_restricted_rows(admin_client, monkeypatch):
+    monkeypatch.setattr("releases.sharing.COUNTED_LIVE", 0)
+    review(voted_campaign([(Record("do X", "17", platform="x", host=""), CLEAN), ("livre", CLEAN)]))
+    page = admin_client.get("/console/releases/new/teste/")
+    assert "The draft will give the exact figure" in page.text and page.context["ids_only"] == 1
 
 
 def test_the_sample_says_what_it_is_and_stays_out_of_the_catalogue(admin_client):
