@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import Any
 
 from celery import Celery, beat, bootsteps, signals
-from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from mutirao.home import setup_lock
@@ -18,8 +18,6 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
 os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view
 # Celery's warning about root is about pickled messages; ours are JSON and hold one number.
 warnings.filterwarnings("ignore", category=SecurityWarning)
-# This one is about late acknowledgements, which are not used.
-warnings.filterwarnings("ignore", r"\s*In Celery 5.1", CPendingDeprecationWarning)
 
 _REDIS_PATIENCE = {"socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 
@@ -42,6 +40,8 @@ app.conf.update(
     task_default_queue="default",
     task_ignore_result=True,
     task_publish_retry=False,
+    # Celery warns until this is set. It touches only late acknowledgements, which are not used.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,

@@ -20,6 +20,7 @@ import psutil
 from mutirao.errors import UserError
 from mutirao.health.pulses import PARTS
 from mutirao.home import remember_address
+from mutirao.transfers import THREADS
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ class Service:
             pass_fds=self.sockets,
             cwd=WORKING_FOLDER,
             env=self.environment(),
-            preexec_fn=_die_with_parent,
+            preexec_fn=die_with_parent,
         )
 
     def keep_alive(self) -> None:
@@ -75,8 +76,8 @@ class Service:
         self.start()
 
 
-def _die_with_parent() -> None:
-    """Or a killed `up` would leave its port taken, and the next one could not start."""
+def die_with_parent() -> None:
+    """Or a killed `up` would leave its port taken, and a killed worker its job's process."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
@@ -126,8 +127,8 @@ def web_server(bind: str) -> Service:
     processes = min(os.cpu_count() or 1, 4)
     arguments = [
         "gunicorn", "mutirao.wsgi", "--preload", f"--bind={bind}",
-        f"--workers={processes}", "--threads=4", "--keep-alive=75", "--graceful-timeout=2",
-        "--log-level=warning", "--no-control-socket",
+        f"--workers={processes}", f"--threads={THREADS}", "--keep-alive=75",
+        "--graceful-timeout=2", "--log-level=warning", "--no-control-socket",
     ]  # fmt: skip
     return Service("web server", arguments)
 

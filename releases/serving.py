@@ -2,7 +2,7 @@
 
 import mimetypes
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +12,7 @@ from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 from django.utils.http import content_disposition_header
 
+from mutirao import transfers
 from mutirao.errors import damaged_file
 from releases.folders import open_file
 
@@ -37,7 +38,10 @@ def serve(request: HttpRequest, folder: str, file: dict[str, Any]) -> HttpRespon
     }
     if part:
         headers["Content-Range"] = f"bytes {part[0]}-{part[-1]}/{size}"
-    pieces = () if request.method == "HEAD" else _pieces(_open_whole(folder, file), sent)
+    pieces: Iterable[bytes] = ()
+    if request.method != "HEAD":
+        transfers.begin(request, len(sent))  # here, so that a refused download is not counted
+        pieces = _pieces(_open_whole(folder, file), sent)
     return StreamingHttpResponse(pieces, status=206 if part else 200, headers=headers)
 
 

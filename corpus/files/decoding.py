@@ -13,7 +13,6 @@ from mutirao.errors import UserError
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
 SAMPLE_BYTES = 8 * 1024**2
 MAX_LINE_LENGTH = 16 * 1024**2
-_UNDECODED = re.compile("[\udc80-\udcff]")
 # Windows-1252 decodes anything; this is what it makes of UTF-8 accents and emoji.
 _GARBLED = re.compile("Ã[¡¢£§©ª\xad³´µº‡ƒ‰]|ðŸ|â€")
 
@@ -53,6 +52,8 @@ def lines_of(text: TextIOWrapper) -> Iterator[str]:
 
 
 def undecodable(text: str) -> UserError | None:
-    if _UNDECODED.search(text):
+    try:
+        text.encode()  # fails on a surrogate, several times sooner than a search finds none
+    except UnicodeEncodeError:
         return UserError("It is in another encoding than the rest. Save the file as UTF-8.")
     return None

@@ -71,7 +71,10 @@ def rows_of(lines: Iterator[Line], hints: Hints, *, ragged: bool) -> Iterator[Ro
 
 
 def _has_content(cells: Sequence[Any]) -> bool:
-    return any(cell is not None and str(cell).strip() for cell in cells)
+    for cell in cells:  # noqa: SIM110 (a generator costs more than the usual single step)
+        if cell is not None and str(cell).strip():
+            return True
+    return False
 
 
 def _names(header: Sequence[Any]) -> list[str]:

@@ -1,6 +1,7 @@
 """Running a job: in a worker, in a fresh process, or in the command that asked for it."""
 
 import logging
+import os
 import signal
 import subprocess
 import sys
@@ -188,6 +189,8 @@ def _supervise_fresh_process(work: Work) -> None:
     # These write nothing if the process recorded its own end, or the job was cancelled.
     if process.returncode == -signal.SIGKILL:
         _fail(work, _out_of_memory())
+    elif process.returncode == os.EX_TEMPFAIL:
+        _give_back(work)
     elif process.returncode not in (-signal.SIGINT, -signal.SIGTERM):  # a shutdown: resume later
         code = process.returncode
         _fail(work, UserError("The job's process crashed with code %(code)s.", code=code))

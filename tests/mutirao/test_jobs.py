@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.utils import timezone, translation
 
 from corpus.models import Source
@@ -75,6 +75,18 @@ def test_a_silent_job_is_requeued_its_old_worker_fenced_and_the_third_death_is_f
     ends = [after_work(job) for _ in range(3)]
     assert [end.status for end in ends] == ["waiting", "waiting", "failed"]
     assert ends[-1].result == {} and "died" in ends[-1].error
+
+
+def test_a_job_that_loses_the_database_is_tried_again_but_not_for_ever(enqueue):
+    def handler(work):
+        raise OperationalError
+
+    job, ends = enqueue(handler), []
+    for _ in range(3):
+        Job.objects.update(not_before=timezone.now())
+        ends.append(after_work(job))
+    assert [end.status for end in ends] == ["waiting", "waiting", "failed"]
+    assert "database was unreachable" in ends[-1].error
 
 
 def test_a_postponed_job_frees_its_worker_and_continues_from_its_checkpoint(enqueue):

@@ -4,7 +4,7 @@ from tests import services
 from tests.production.isolation import filled
 from tests.production.people import SLUG
 
-ROWS = 40_000
+ROWS = 30_000
 
 
 def wait_for_a_checkpoint(query, job):

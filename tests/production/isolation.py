@@ -2,11 +2,11 @@
 
 import ctypes
 import functools
-import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -51,15 +51,9 @@ def small_disk(folder, megabytes):
 def filled(disk, *, leaving):
     assert disk.is_mount()
     ballast = disk / "ballast"
-    with ballast.open("wb") as file:
-        status = os.statvfs(disk)
-        wanted = status.f_bavail * status.f_frsize - leaving
-        while True:
-            try:
-                os.posix_fallocate(file.fileno(), 0, wanted)
-                break
-            except OSError:  # a vote has just taken some of it
-                wanted -= 4096
+    with ballast.open("wb", buffering=0) as file, suppress(OSError):  # a vote may take the last
+        while (room := shutil.disk_usage(disk).free - leaving) > 0:
+            file.write(bytes(min(room, 1024**2)))
     try:
         yield
     finally:

@@ -5,17 +5,17 @@ from contextlib import closing, suppress
 
 import psutil
 
+from mutirao import transfers
 from tests import services
 from tests.installations import Installation
 from tests.production import faults
-from tests.production.isolation import filled, isolated, small_disk
+from tests.production.isolation import filled, isolated, shell, small_disk
 from tests.production.people import MARK, SLUG, Admin, Crowd, write_votes
 
 
 def kill(site, argument):
-    found = [p for p in psutil.Process(site.process.pid).children(True) if argument in p.cmdline()]
-    assert found
-    for process in found:
+    (service,) = [p for p in psutil.Process(site.process.pid).children() if argument in p.cmdline()]
+    for process in [service, *service.children(recursive=True)]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
 
@@ -24,6 +24,18 @@ def has_ended(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def slow_downloads_leave_room_for_votes(admin, crowd, url):
+    # With loopback's large segments, the whole file would fit in a socket's buffer.
+    shell("ip", "link", "set", "lo", "mtu", "1500")
+    unread = [admin.get(url, stream=True) for _ in range(4 * transfers.THREADS + 1)]
+    assert {response.status_code for response in unread} == {200, 503}
+    assert all(response.ok or "Retry-After" in response.headers for response in unread)
+    crowd.goes_on()
+    for response in unread:
+        response.close()
+    services.wait_until(lambda: admin.get(url).ok, what="a free place")
 
 
 @isolated
@@ -60,7 +72,8 @@ def test_no_vote_is_lost_or_doubled_and_jobs_go_on(tmp_path, installation):
                 crowd.goes_on()
                 faults.check_import(admin, query, job, attempts=3)
 
-                faults.release_on_a_full_disk(admin, crowd, disk)
+                release = faults.release_on_a_full_disk(admin, crowd, disk)
+                slow_downloads_leave_room_for_votes(admin, crowd, release["files"][0]["url"])
                 assert len(list(mutirao.home.glob("files/releases/*"))) == 2  # snapshot and export
 
                 # With no room even for a vote, it is refused, to be sent again.

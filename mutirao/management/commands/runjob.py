@@ -1,7 +1,10 @@
+import os
 import signal
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
 from django.utils import translation
 
 from mutirao.command import BaseCommand
@@ -9,6 +12,7 @@ from mutirao.jobs.models import Job
 from mutirao.jobs.runner import execute
 from mutirao.jobs.work import Work
 from mutirao.logs import log_crashes
+from mutirao.supervisor import die_with_parent
 
 
 class Command(BaseCommand):
@@ -23,6 +27,10 @@ class Command(BaseCommand):
         # Die of Ctrl-C, so that the worker can tell a shutdown from a crash.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         log_crashes()
-        job = Job.objects.get(pk=options["job"], attempt=options["attempt"])
-        with translation.override(job.language):
-            execute(Work(job))
+        die_with_parent()
+        try:
+            job = Job.objects.get(pk=options["job"], attempt=options["attempt"])
+            with translation.override(job.language):
+                execute(Work(job))
+        except (OperationalError, InterfaceError):
+            sys.exit(os.EX_TEMPFAIL)

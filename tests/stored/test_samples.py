@@ -1,0 +1,42 @@
+"""What each version stored must open in every later one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from annotation.models import Ledger
+from mutirao.jobs.actions import enqueue
+from training.model import Model
+
+VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
+each_version = pytest.mark.parametrize("version", VERSIONS, ids=lambda folder: folder.name)
+
+
+def test_there_are_samples():
+    assert VERSIONS
+
+
+@each_version
+def test_its_database_is_restored_and_migrated(version, installation, tmp_path):
+    installation.run("restore", version / "backup.zip")
+    found = json.loads(installation.run("doctor", "--json", check=False).stdout)["faults"]
+    assert [fault for fault in found if "fsync" not in fault] == []  # off in the tests' server
+    made = installation.json("release", "create", "amostra")
+    assert (made["version"], made["items"]) == (2, 60)
+
+
+@each_version
+def test_its_release_is_imported(version, run_jobs):
+    enqueue("releases.import", {"path": str(version / "release.zip"), "slug": "amostra"})
+    assert run_jobs()[0].error == ""
+    assert Ledger.objects.values_list("decided", "votes").get() == (60, 180)
+
+
+@each_version
+def test_its_model_predicts(version, tmp_path):
+    shutil.unpack_archive(version / "model.zip", tmp_path)
+    model = Model.load(tmp_path)
+    scores = model.probabilities(["que tolice de palerma", "gostei de ver, parabéns"])
+    assert [model.labels[row.argmax()] for row in scores] == ["abusive", "clean"]
