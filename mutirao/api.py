@@ -85,4 +85,7 @@ def explain_exception(error: Exception, context: Any) -> Response | None:
 
     if isinstance(error, UserError):
         return Response({"detail": error.translated()}, status=error.status)
-    return exception_handler(error, context)
+    response = exception_handler(error, context)
+    if response is not None and isinstance(response.data, list):  # about the body as a whole
+        response.data = {"detail": " ".join(response.data)}
+    return response
