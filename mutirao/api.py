@@ -61,10 +61,19 @@ class JSONParser(parsers.BaseParser):
         try:
             data = orjson.loads(stream.read())
             # It reads 1,024 levels, more than Python can then walk, but writes only 255.
-            orjson.dumps(data)
+            written = orjson.dumps(data)
         except (orjson.JSONDecodeError, orjson.JSONEncodeError) as error:
             raise exceptions.ParseError(f"Malformed JSON: {error}") from error
+        if b"\\u0000" in written and _has_nul_in_a_name(data):
+            raise exceptions.ParseError("Malformed JSON: a name holds a NUL character.")
         return data
+
+
+def _has_nul_in_a_name(data: Any) -> bool:
+    """Serializers check the values, but pass a dictionary's names on to the database."""
+    if isinstance(data, dict):
+        return "\0" in "".join(data) or any(map(_has_nul_in_a_name, data.values()))
+    return isinstance(data, list) and any(map(_has_nul_in_a_name, data))
 
 
 def describe_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:
