@@ -15,7 +15,7 @@ from mutirao.errors import UserError
 from mutirao.sql import keeps_others_waiting
 
 # While people vote on SQLite, each waits for at most this many rows.
-BUSY_BATCH = 400
+BUSY_BATCH = 250
 # Long texts come in smaller batches, so that they hold the write lock no longer.
 BATCH_CHARACTERS = 1_000_000
 # Up to here, starting the process would take longer than it saves.

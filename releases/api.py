@@ -137,7 +137,12 @@ class File(views.APIView):
     permission_classes = [permissions.AllowAny]  # the release's own rule is checked below
     content_negotiation_class = _WhateverIsAccepted
 
-    @extend_schema(responses={(code, "*/*"): OpenApiTypes.BINARY for code in (200, 206)})
+    @extend_schema(
+        responses={
+            (200, "application/json"): OpenApiTypes.OBJECT,
+            **{(code, "*/*"): OpenApiTypes.BINARY for code in (200, 206)},
+        }
+    )
     def get(self, request: Request, slug: str, number: str, name: str) -> HttpResponseBase:
         release = _visible(request, slug, number)
         access.check_download(release, name, request.user)

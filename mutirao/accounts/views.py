@@ -15,6 +15,7 @@ from mutirao import limits
 from mutirao.access import account, for_accounts, for_anyone, for_researchers
 from mutirao.accounts import actions
 from mutirao.accounts.forms import AccountForm, EmailForm, ForgotForm, KeyForm, LoginForm
+from mutirao.accounts.models import Role
 from mutirao.forms import errors_on, posted
 
 login = for_anyone(
@@ -25,7 +26,8 @@ logout = for_anyone(auth_views.LogoutView.as_view())
 
 @for_accounts
 def landing(request: HttpRequest) -> HttpResponse:
-    return redirect("console" if account(request).is_admin else "home")
+    starts: dict[str, str] = {Role.ADMIN: "console", Role.RESEARCHER: "releases:catalogue"}
+    return redirect(starts.get(account(request).role, "home"))
 
 
 @for_anyone

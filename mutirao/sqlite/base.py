@@ -12,7 +12,7 @@ from typing import Any
 from django.db.backends.sqlite3 import base
 
 # After keeping others waiting, a job leaves the lock alone for this many times as long.
-REST_FACTOR, LONGEST_REST = 2, 0.5
+REST_FACTOR, LONGEST_REST = 3, 0.5
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
