@@ -82,7 +82,9 @@ class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Run]):
         """Every figure of the report, with the keys of `mutirao train --json`."""
         return Response(presenting.result_of(self.get_object(), private=False))
 
-    @extend_schema(responses={(200, "text/*"): OpenApiTypes.STR})
+    @extend_schema(
+        responses={(200, kind): OpenApiTypes.STR for kind in ("text/*", "application/x-tex")}
+    )
     @action(detail=True, url_path="report/(?P<extension>html|md|tex)")
     def report(self, request: Request, pk: str, extension: str) -> HttpResponseBase:
         return views.report_file(self.get_object(), extension)

@@ -16,7 +16,7 @@ from corpus.text import fold, loose, number_for
 from mutirao.errors import UserError
 from training import classifiers
 from training.classifiers.base import Arrays, Classifier, Progress, unwatched
-from training.data import as_seen
+from training.data import PLACEHOLDER, as_seen
 from training.spans import taggers
 from training.words import Word
 
@@ -27,7 +27,7 @@ _REST_OF_WORD = re.compile(r"\S{0,40}\s")
 
 def text_keys(texts: Iterable[str]) -> np.ndarray:
     """A number for each text, which its near-duplicates share."""
-    return np.array([number_for(loose(text)) for text in texts], np.int64)
+    return np.array([number_for(loose(PLACEHOLDER.sub(" ", text))) for text in texts], np.int64)
 
 
 def in_batches(texts: Sequence[str], progress: Progress) -> Iterator[Sequence[str]]:

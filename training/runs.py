@@ -32,6 +32,8 @@ def start_run(
 ) -> Run:
     """Check what can be checked at once, and hand the run to a worker."""
     classifiers.settings_for(kind, options or {})
+    if "\0" in "".join([*(mapping or ()), *map(str, (options or {}).values())]):
+        raise UserError("A label or a setting holds a NUL character.")
     if kind == STARTER:
         if sources or file or mapping:
             raise UserError("The starter model brings its own data. Leave the rest out.")

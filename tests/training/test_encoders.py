@@ -7,7 +7,7 @@ import pytest
 
 from mutirao.errors import UserError
 from tests.installations import ROOT
-from tests.training.made_up import comments
+from tests.training.made_up import comments, tiny_tokenizer
 from training.classifiers.base import unwatched
 from training.classifiers.settings import MULTILINGUAL
 from training.data import Data, Row
@@ -96,3 +96,19 @@ def test_a_real_multilingual_encoder_carries_english_labels_to_portuguese(kind, 
     assert model.record["language"] == "en"
     predicted = model.probabilities(portuguese.texts).argmax(axis=1)
     assert np.mean(predicted == model.targets(portuguese.labels)) > 0.85
+
+
+@pytest.mark.parametrize("family", ["roberta", "xlm-roberta", "distilbert", "electra"])
+def test_other_families_of_encoder_are_served_alike(family, needs, tmp_path):
+    needs("bert")
+    from transformers import AutoConfig, AutoModel
+
+    from training.classifiers.pretrained import Encoder
+
+    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = AutoConfig.for_model(family, vocab_size=64, pad_token_id=0, **sizes)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    tiny_tokenizer().save_pretrained(tmp_path)
+    encoder, texts = Encoder(str(tmp_path), 32), [*comments(9).texts, "trem " * 19, "trem " * 20]
+    full = encoder.embed(texts)
+    assert np.abs(encoder.served().embed(texts) - full).mean() < 0.03 * np.abs(full).mean()

@@ -16,7 +16,7 @@ from training import classifiers, data, pipeline
 from training.classifiers.base import unwatched
 from training.evaluation import identity
 from training.fitting import Recipe, fit
-from training.model import Model
+from training.model import Model, text_keys
 from training.models import Run
 from training.starter import COMMENTS, PROSE, made_up, mix
 
@@ -102,4 +102,7 @@ def test_the_real_sets_keep_documents_apart_and_say_what_is_hate(shared, monkeyp
     assert len(sides) == len({side[:2] for side in sides})
     hateful = {row.columns["source"] for row in rows if row.columns["hate"] == "1"}
     assert hateful == {"told-br", "fortuna", "olid-br-prerelease", "made-up"}
+    # So that `evaluate` on the published set leaves out what the starter learnt from.
+    published = data.public("olid-br-prerelease").texts
+    assert set(text_keys(published)) <= set(text_keys(row.text for row in rows))
     assert sum(bool(row.spans) for row in rows) > 6000

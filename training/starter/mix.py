@@ -1,6 +1,5 @@
 """The public Portuguese sets as one, with prose and made-up sentences, already split."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -10,7 +9,6 @@ from training.starter import CLEAN, COMMENTS, MADE_UP, OFFENSIVE, PROSE, made_up
 
 _TOLD_HATE = ("homophobia", "racism", "misogyny", "xenophobia")
 _OLID_HATE = ("lgbtqphobia", "racism", "religious_intolerance", "sexism", "xenophobia")
-_OLID_PLACEHOLDER = re.compile(r"\b(?:USER|URL|HASHTAG)\b")
 
 
 def mixed() -> Data:
@@ -31,7 +29,7 @@ def _split(whole: Data, share: float, group_by: str) -> Data:
         replace(
             row,
             # Blanks keep the spans in place.
-            text=_OLID_PLACEHOLDER.sub(lambda found: " " * len(found[0]), row.text),
+            text=data.PLACEHOLDER.sub(lambda found: " " * len(found[0]), row.text),
             label=CLEAN if row.label == CLEAN else OFFENSIVE,
             split="test" if row.id in tested else "train",
             columns={
