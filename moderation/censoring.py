@@ -1,6 +1,5 @@
 """Masking the words that offend, and nothing else (Souza and others, Figure 1). Free of Django."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -10,6 +9,7 @@ from moderation.fragments import fragments
 from moderation.lists import WordList
 from moderation.visible import Visible
 from mutirao.errors import UserError
+from training.starter.groups import GROUP_NAME
 from training.words import Word, undisguised, words_of
 
 if TYPE_CHECKING:
@@ -20,12 +20,6 @@ SENSITIVITY = 0.5
 # They put the middle sensitivity where the starter's validation news lose about 1 word in 2,000.
 _WORD_POWER, _SENTENCE_POWER = 0.38, 0.57
 _MAY_BE_A_NAME = 0.4  # what is left of the probability of a capitalised word inside a sentence
-# Classifiers take these for abuse, and masking them would erase the people that it is aimed at.
-_GROUP_NAMES = re.compile(
-    r"(?:gay|lesbica|(?:homo|bi|trans)s?sexua[li]|trans|travesti|lgbt\w*|negr[oa]|pret[oa]|indi[oa]"
-    r"|indigena|cigan[oa]|judeu|judia|muculman[oa]|evangelic[oa]|nordestin[oa]|imigrante"
-    r"|refugiad[oa]|mulher|mulhere|feminista|deficiente|autista)s?"
-)
 _FRAGMENTS_AT_ONCE = 1024
 
 
@@ -98,7 +92,8 @@ def _offending(
             elif number in probabilities and word.plain not in FUNCTION_WORDS:
                 chance = probabilities[number][place] * _doubt(texts[number], word)
                 score = float(chance**_WORD_POWER * alarms[number] ** _SENTENCE_POWER)
-                if score > line and not _GROUP_NAMES.fullmatch(word.plain):
+                # Masking a group's name would erase the people that the abuse is aimed at.
+                if score > line and not GROUP_NAME.fullmatch(word.plain):
                     yield number, word, score, False
 
 

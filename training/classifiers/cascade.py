@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,22 +20,33 @@ class Cascade:
 
     @classmethod
     def fit(
-        cls, blend: Blend, leanings: np.ndarray, quick: np.ndarray, slow: np.ndarray, most: float
+        cls,
+        blend: Blend,
+        leanings: np.ndarray,
+        quick: np.ndarray,
+        slow: np.ndarray,
+        most: float,
+        trust: Any = 1,
     ) -> Self:
-        """The narrowest band that keeps the blend's labels, within `most` of the rows."""
-        leads = _leads(quick, leanings)
+        """The narrowest band that keeps the blend's labels, within `most` of the rows.
+
+        `trust` scales each row's lead, for rows where the linear model is known to be too sure.
+        """
+        leads = trust * _leads(quick, leanings)
         blended = blend.apply([quick, slow])
         changed = (quick * leanings).argmax(axis=1) != (blended * leanings).argmax(axis=1)
         needed = np.sort(leads[changed])[::-1][int(_MAY_CHANGE * len(leads)) :]
         return cls(blend, leanings, min(needed.max(initial=0), np.quantile(leads, most)))
 
-    def unsure(self, quick: np.ndarray) -> np.ndarray:
-        return np.flatnonzero(_leads(quick, self.leanings) <= self.sure)
+    def unsure(self, quick: np.ndarray, trust: Any = 1) -> np.ndarray:
+        return np.flatnonzero(trust * _leads(quick, self.leanings) <= self.sure)
 
-    def apply(self, quick: np.ndarray, ask: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    def apply(
+        self, quick: np.ndarray, ask: Callable[[np.ndarray], np.ndarray], trust: Any = 1
+    ) -> np.ndarray:
         """`ask` gives the encoder's probabilities for the rows that it is handed."""
         answers = quick.copy()
-        if len(rows := self.unsure(quick)):
+        if len(rows := self.unsure(quick, trust)):
             answers[rows] = self.blend.apply([quick[rows], ask(rows)])
         return answers
 

@@ -37,6 +37,10 @@ class Counts:
     def only(self, chosen: np.ndarray) -> "Counts":
         return Counts(self.words[chosen], self.characters[chosen])
 
+    def tfidf(self, words: TfIdf, characters: TfIdf) -> sparse.csr_matrix:
+        pairs = ((words, self.words), (characters, self.characters))
+        return sparse.hstack([each.transform(own, sublinear=True) for each, own in pairs], "csr")
+
 
 def telling(present: sparse.csr_matrix, members: np.ndarray, weights: Any = 1.0) -> np.ndarray:
     """How unevenly each n-gram falls between a class and the rest."""
@@ -65,8 +69,6 @@ def regression(
 class OnCounts(Classifier):
     """Works from counts, so that `best` counts once for all its members and folds."""
 
-    least_counts = (1, 2)  # the texts that a word n-gram and a character n-gram must be in
-
     @abstractmethod
     def fit_counts(self, counts: Counts, examples: Examples, progress: Progress) -> None: ...
 
@@ -80,13 +82,11 @@ class OnCounts(Classifier):
         return self.predict_counts(Counts.of(texts))
 
     def _choose_ngrams(self, counts: Counts) -> None:
-        self.words = TfIdf.fit(counts.words, self.least_counts[0])
-        self.characters = TfIdf.fit(counts.characters, self.least_counts[1])
+        self.words = TfIdf.fit(counts.words)
+        self.characters = TfIdf.fit(counts.characters, min_count=2)
 
     def _tfidf(self, counts: Counts) -> sparse.csr_matrix:
-        words = self.words.transform(counts.words, sublinear=True)
-        characters = self.characters.transform(counts.characters, sublinear=True)
-        return sparse.hstack([words, characters], format="csr")
+        return counts.tfidf(self.words, self.characters)
 
     def arrays(self) -> Arrays:
         return self.words.arrays("words") | self.characters.arrays("characters")

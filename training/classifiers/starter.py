@@ -1,6 +1,6 @@
 """`starter`: offensive or clean, and how likely hate, on sites that it has never seen.
 
-Every constant here was chosen by leaving one dataset out at a time, on training rows.
+Its constants were chosen by leaving one dataset out at a time, on training rows.
 """
 
 import time
@@ -10,35 +10,35 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from training import classifiers
 from training.classifiers import settings
-from training.classifiers.base import Arrays, Examples, Progress, portion, prefixed, under
+from training.classifiers.base import (
+    Arrays,
+    Classifier,
+    Examples,
+    Progress,
+    portion,
+    prefixed,
+    under,
+)
 from training.classifiers.calibration import Blend
 from training.classifiers.cascade import Cascade
-from training.classifiers.linear import Counts, OnCounts, regression, telling
 from training.evaluation.metrics import log_loss
 from training.spans.light import LightTagger
-from training.starter import COMMENTS, MADE_UP
+from training.starter import COMMENTS
+from training.starter.quick import Opinion, Quick, row_weights, sources_of
 from training.words import undisguised
 
 if TYPE_CHECKING:
     from training.classifiers.bert import Bert
 
-# ToLD-BR's clean tweets swear, and Fortuna's are only free of hate.
-_TRUST_IN_CLEAN = {"told-br": 0.6, "fortuna": 0.7}
-_MILDEST_WORD = -6.0  # in log-odds
+_TRUST_ON_GROUPS = 0.25  # the encoder is far better at hate that uses no bad word
 _LAYERS = 6  # in the same time, half an encoder on twice the rows does as well, and answers faster
 _LIGHT_SECONDS = 150  # for all but the encoder's training
 
 
-class Starter(OnCounts):
-    """Adds up two views: the text's n-grams, and its single worst word as the tagger sees it."""
-
-    least_counts = (2, 4)
+class Starter(Classifier):
     tagger: LightTagger
     encoder: "Bert | None" = None
 
@@ -50,23 +50,21 @@ class Starter(OnCounts):
         train = examples.only(~held)
         encoder, taught = self._plan_encoder(train)
         step = 0.03 if encoder else 0.5
-        counts = Counts.of([undisguised(text) for text in examples.texts])
-        self.fit_counts(counts.only(~held), train, portion(progress, 0, step))
+        self.quick, self.tagger = Quick(), LightTagger()
+        self.quick.learn(train, self.tagger, portion(progress, 0, step))
         self.tagger.learn_extent(examples.only(held))
 
-        checked = examples.only(held & np.isin(_sources(examples), COMMENTS))
-        drawn = self._evenly(checked)
-        texts, targets = [undisguised(text) for text in checked.texts], checked.targets[drawn]
-        views = self._views(texts)[0][drawn]
-        spread = np.maximum(views.std(axis=0), 1e-6)
-        line = LogisticRegression().fit((views / spread).sum(axis=1, keepdims=True), targets)
-        self.stack = np.append(line.coef_[0] / spread, line.intercept_)
+        checked = examples.only(held & np.isin(sources_of(examples), COMMENTS))
+        drawn, distinct = self._evenly(checked), [undisguised(text) for text in checked.texts]
+        texts, targets = [distinct[row] for row in drawn], checked.targets[drawn]
+        self.quick.calibrate(texts, targets, self.tagger)
         if encoder:
             encoder.deadline = deadline
             encoder.fit(taught, portion(progress, step, 1 - step))
             self.details |= encoder.details
-            self._join(encoder, self._stacked(views), encoder.predict_proba(texts)[drawn], targets)
-        self.fit_counts(counts, examples, portion(progress, 1 - step, 1))
+            slow = encoder.predict_proba(distinct)[drawn]
+            self._join(encoder, self.quick.opinion(texts, self.tagger), slow, targets)
+        self.quick.learn(examples, self.tagger, portion(progress, 1 - step, 1))
 
     def _plan_encoder(self, train: Examples) -> tuple["Bert | None", Examples]:
         """The encoder, if one can be had, and as many rows as there is time to teach it."""
@@ -86,7 +84,7 @@ class Starter(OnCounts):
         if not name:
             return None, train
         # Weighted sampling without replacement: the rows with the largest keys.
-        keys = np.random.default_rng(self.seed).random(len(train)) ** (1 / _row_weights(train))
+        keys = np.random.default_rng(self.seed).random(len(train)) ** (1 / row_weights(train))
         taught = train.only(keys >= np.quantile(keys, max(0, 1 - passes)))
         taught.texts[:] = map(undisguised, taught.texts)
         chosen = _encoder_settings(name, 2 if passes >= 2 else 1)
@@ -94,19 +92,18 @@ class Starter(OnCounts):
 
     def _evenly(self, checked: Examples) -> np.ndarray:
         """Rows drawn so that each set and label counts about alike: no set's share is a site's."""
-        cells = list(zip(_sources(checked), checked.targets, strict=True))
+        cells = list(zip(sources_of(checked), checked.targets, strict=True))
         sizes = Counter(cells)
         repeats = [min(2 * len(cells) / len(sizes) / sizes[cell], 6) for cell in cells]
         chance = np.random.default_rng(self.seed).random(len(cells))
         return np.repeat(np.arange(len(cells)), (repeats + chance).astype(int))
 
-    def _join(
-        self, encoder: "Bert", quick: np.ndarray, slow: np.ndarray, targets: np.ndarray
-    ) -> None:
+    def _join(self, encoder: "Bert", first: Opinion, slow: np.ndarray, targets: np.ndarray) -> None:
+        quick, trust = first.probabilities, _trust(first)
         blend = Blend.fit([quick, slow], targets)
         self.encoder = encoder
-        self.cascade = Cascade.fit(blend, np.ones(2), quick, slow, self.settings.unsure)
-        self.details["passed_on"] = len(self.cascade.unsure(quick)) / len(quick)
+        self.cascade = Cascade.fit(blend, np.ones(2), quick, slow, self.settings.unsure, trust)
+        self.details["passed_on"] = len(self.cascade.unsure(quick, trust)) / len(quick)
         members = zip(
             ("linear", encoder.settings.encoder), (quick, slow), blend.weights, strict=True
         )
@@ -115,45 +112,15 @@ class Starter(OnCounts):
             for name, own, weight in members
         ]
 
-    def fit_counts(self, counts: Counts, examples: Examples, progress: Progress) -> None:
-        progress(0)
-        self._choose_ngrams(counts)
-        tfidf = self._tfidf(counts)
-        offensive = examples.targets != examples.harmless
-        hate = np.array([row.columns["hate"] for row in examples.rows])
-        told = offensive & (hate != "")
-        fitted = [
-            _regression(tfidf, offensive, _row_weights(examples), 1),
-            _regression(tfidf[told], hate[told] == "1", np.ones(told.sum()), 2),
-        ]
-        self.weights = np.array([weights for weights, _ in fitted], np.float32).T
-        self.bias = np.array([bias for _, bias in fitted], np.float32)
-        # Made-up hate has no word that offends by itself.
-        real = examples.only(~offensive | (_sources(examples) != MADE_UP))
-        self.tagger = getattr(self, "tagger", None) or LightTagger()
-        self.tagger.learn(real, portion(progress, 0.4, 1), ~np.isin(_sources(real), COMMENTS))
-
-    def predict_counts(self, counts: Counts) -> np.ndarray:
-        """The log-odds of offence, and of hate among offences."""
-        return self._tfidf(counts) @ self.weights + self.bias
-
-    def _views(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        offence, hate = self.predict_counts(Counts.of(texts)).T
-        return np.column_stack([offence, self.tagger.worst(texts, _MILDEST_WORD)]), expit(hate)
-
-    def _stacked(self, views: np.ndarray) -> np.ndarray:
-        offensive = expit(views @ self.stack[:-1] + self.stack[-1])
-        return np.column_stack([1 - offensive, offensive])
-
     def predict_with_hate(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         texts = [undisguised(text) for text in texts]
-        views, hate = self._views(texts)
-        probabilities = self._stacked(views)
+        first = self.quick.opinion(texts, self.tagger)
+        answers = first.probabilities
         if encoder := self.encoder:
-            probabilities = self.cascade.apply(
-                probabilities, lambda rows: encoder.predict_proba([texts[n] for n in rows])
+            answers = self.cascade.apply(
+                answers, lambda rows: encoder.predict_proba([texts[n] for n in rows]), _trust(first)
             )
-        return probabilities, probabilities[:, 1] * hate
+        return answers, answers[:, 1] * first.hate_if_offensive
 
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
         return self.predict_with_hate(texts)[0]
@@ -162,17 +129,17 @@ class Starter(OnCounts):
         if self.encoder is None:
             return self.predict_proba(texts), {}
         texts = [undisguised(text) for text in texts]
-        quick, slow = self._stacked(self._views(texts)[0]), self.encoder.predict_proba(texts)
-        return self.cascade.apply(quick, lambda rows: slow[rows]), {"linear": quick, "bert": slow}
+        first, slow = self.quick.opinion(texts, self.tagger), self.encoder.predict_proba(texts)
+        whole = self.cascade.apply(first.probabilities, lambda rows: slow[rows], _trust(first))
+        return whole, {"linear": first.probabilities, "bert": slow}
 
     def arrays(self) -> Arrays:
-        own = {"weights": self.weights, "bias": self.bias, "stack": self.stack}
         cascade = prefixed("cascade", self.cascade.arrays()) if self.encoder else {}
-        return super().arrays() | own | cascade
+        return self.quick.arrays() | cascade
 
     def restore(self, arrays: Arrays) -> None:
-        super().restore(arrays)
-        self.weights, self.bias, self.stack = arrays["weights"], arrays["bias"], arrays["stack"]
+        self.quick = Quick()
+        self.quick.restore(arrays)
         if cascade := under("cascade", arrays):
             from training.classifiers.bert import Bert
 
@@ -190,26 +157,8 @@ class Starter(OnCounts):
             self.encoder.load(folder / "bert")
 
 
-def _sources(examples: Examples) -> np.ndarray:
-    return np.array([row.columns["source"] for row in examples.rows])
-
-
-def _row_weights(examples: Examples) -> np.ndarray:
-    """Within each set of comments the two labels count alike, up to twice a row's weight."""
-    sources, weights = _sources(examples), np.ones(len(examples))
-    clean = examples.targets == examples.harmless
-    for name in COMMENTS:
-        for side, trust in ((clean, _TRUST_IN_CLEAN.get(name, 1)), (~clean, 1)):
-            if (cell := (sources == name) & side).any():
-                weights[cell] = trust * min(2, (sources == name).sum() / cell.sum() / 2)
-    return weights
-
-
-def _regression(
-    tfidf: sparse.csr_matrix, members: np.ndarray, weights: np.ndarray, c: float
-) -> tuple[np.ndarray, float]:
-    scales = np.sqrt(telling(tfidf.sign(), members, weights))
-    return regression(tfidf, members, weights, c, scales)
+def _trust(first: Opinion) -> np.ndarray:
+    return np.where(first.names_a_group, _TRUST_ON_GROUPS, 1)
 
 
 def _encoder_settings(name: str, epochs: int) -> settings.Bert:

@@ -1,4 +1,4 @@
-"""The rows that the starter model learns from. Free of Django."""
+"""The rows that the starter model learns from, and its linear stage. Free of Django."""
 
 STARTER = "starter"
 CLEAN, OFFENSIVE = "clean", "offensive"
