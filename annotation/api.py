@@ -137,7 +137,9 @@ def _json(data: dict[str, Any]) -> HttpResponse:
 def _items(booth: Booth, cards: list[Card]) -> HttpResponse:
     campaign = booth.desk.campaign
     items = [card_data(card, campaign) for card in cards]
-    return _json({"items": items, "paused": True} if campaign.is_paused else {"items": items})
+    response = _json({"items": items, "paused": True} if campaign.is_paused else {"items": items})
+    response["Answers-Given"] = booth.voter.answers
+    return response
 
 
 # Each view keeps one serializer: building its fields costs more than the whole vote's SQL.

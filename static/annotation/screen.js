@@ -133,7 +133,7 @@ async function request({ method, path, body }) {
     if (response.ok || [400, 409].includes(response.status)) {
       if (!response.ok || failures) $("status").textContent = answer.detail ?? "";
       failures = 0;
-      return answer;
+      return { ...answer, given: response.headers.get("Answers-Given") };
     }
     if (response.status < 500) message = answer.detail;
   } catch {}
@@ -155,6 +155,8 @@ async function send() {
     );
     if (!answer) break;
     changeOutbox((all) => all.filter(({ id }) => id !== waiting?.id));
+    // Only the server knows which of an earlier page's answers had already reached it.
+    if (answer.given && !outbox.length) $("count").textContent = count = Number(answer.given);
     const wasEmpty = !hand.length;
     take(answer.items ?? []);
     ending = waiting || hand.length ? null : answer.paused ? "paused" : "done";

@@ -28,6 +28,7 @@ voted = [(text, [label.replace("offensive", "abusive")] * 3) for text, label in 
 published(voted_campaign(voted, title="Comentários da feira"))
 for kind in ("svm", "linear"):
     start_run(kind, ["teste@1"])
+Path("censor").mkdir()
 folders.write_all(pipeline.train(Recipe("linear"), comments(600, marked=True)), Path("censor"))
 choose(archives.adopt(Path("censor")))
 """
