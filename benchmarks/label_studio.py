@@ -81,9 +81,9 @@ class Voter:
 def serving(
     environment: Path, folder: Path, postgres: str
 ) -> Iterator[tuple[Server, list[Account]]]:
-    services.run_sql(postgres, f"CREATE DATABASE {DATABASE}")
-    folder.mkdir()
-    address = urlsplit(postgres)
+    """Each start has a new database: a copy of the first, whose migrations take minutes."""
+    is_first, address = not folder.exists(), urlsplit(postgres)
+    folder.mkdir(exist_ok=True)
     env = OFFLINE | {
         "PYTHONPATH": str(next(environment.glob("lib/*/site-packages/label_studio"))),
         "DJANGO_SETTINGS_MODULE": "core.settings.label_studio",
@@ -95,8 +95,14 @@ def serving(
         "POSTGRE_HOST": str(address.hostname),
         "POSTGRE_PORT": str(address.port),
     }
-    command = [environment / "bin/python", "-c", SET_UP]
-    printed = subprocess.check_output(command, env=os.environ | env, cwd=folder, text=True)
+    if is_first:
+        services.run_sql(postgres, "CREATE DATABASE migrated")
+        command = [environment / "bin/python", "-c", SET_UP]
+        variables = os.environ | env | {"POSTGRE_NAME": "migrated"}
+        (folder / "tokens").write_bytes(subprocess.check_output(command, env=variables, cwd=folder))
+    services.run_sql(postgres, f"DROP DATABASE IF EXISTS {DATABASE} WITH (FORCE)")
+    services.run_sql(postgres, f"CREATE DATABASE {DATABASE} TEMPLATE migrated")
+    tokens = (folder / "tokens").read_text().split()[-VOLUNTEERS:]
     arguments = ("-w2", "--threads=4", "--preload", "core.wsgi")
     with gunicorn(environment, folder, *arguments, **env) as server:
-        yield server, [Account(server.url, token) for token in printed.split()[-VOLUNTEERS:]]
+        yield server, [Account(server.url, token) for token in tokens]

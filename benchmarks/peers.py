@@ -32,6 +32,8 @@ def ours(stack: ExitStack, file: Path, size: int, postgres: str | None, table: T
     installation.run("campaign", "create", "c", "--public")
     cost = stage.timed(installation, "ingest", file, "--source", "s")
     table[_import_row(size)][name] = f"{size / cost.seconds:,.0f} ({cost.megabytes:.0f} MB)"
+    if postgres:  # or its own housekeeping would later count against whoever is being measured
+        services.run_sql(installation.env["DATABASE_URL"], "VACUUM ANALYZE")
     site = stack.enter_context(installation.up())
     stage.wait_for_quiet(site)
     return stage.our_crowd(name, installation, site, "c", VOLUNTEERS)
@@ -61,16 +63,16 @@ def their_label_studio(
     return Crowd(LABEL_STUDIO, people, server.pid, uses_postgres=True)
 
 
-def compare(size: int, options: argparse.Namespace, table: Table) -> None:
+def compare(
+    size: int, options: argparse.Namespace, home: Path, postgres: str, table: Table
+) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        postgres = stack.enter_context(services.postgres(durable=True))
         file = stage.write_comments(folder / "comments.csv", size)
         crowds = [ours(stack, file, size, engine, table) for engine in (None, postgres)]
         if program := options.potato:
             crowds.append(their_potato(stack, program.absolute(), folder / "potato", size, table))
         if program := options.label_studio:
-            home = folder / "label-studio"
             crowds.append(
                 their_label_studio(stack, program.absolute(), home, size, postgres, table)
             )
@@ -104,9 +106,10 @@ def main() -> None:
     parser.add_argument("--label-studio", type=Path)
     options = parser.parse_args()
     table: Table = defaultdict(dict)
-    for size in options.sizes:
-        compare(size, options, table)
-        print(markdown(table), end="\n\n", flush=True)
+    with tempfile.TemporaryDirectory() as scratch, services.postgres(durable=True) as postgres:
+        for size in options.sizes:
+            compare(size, options, Path(scratch) / "label-studio", postgres, table)
+            print(markdown(table), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":
