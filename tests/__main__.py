@@ -15,6 +15,23 @@ from tests import services
 NO_TESTS_SELECTED = 5
 
 
+def side_by_side(pytest, lanes):
+    """The exit codes of the lanes that had tests. The first reports as it goes, the rest after."""
+    with ExitStack() as stack:
+        running = {}
+        for name, variables in lanes.items():
+            report = stack.enter_context(tempfile.TemporaryFile("w+")) if running else None
+            process = subprocess.Popen(pytest, env=os.environ | variables, stdout=report)
+            running[name] = stack.enter_context(process), report
+        for name, (process, report) in running.items():
+            if not report:
+                print(f"On {name}:", flush=True)
+            if process.wait() != NO_TESTS_SELECTED and report:
+                report.seek(0)
+                print(f"\nOn {name}:\n{report.read()}", end="", flush=True)
+    return [each.returncode for each, _ in running.values() if each.returncode != NO_TESTS_SELECTED]
+
+
 def main(arguments):
     only = {"--sqlite", "--postgres"} & set(arguments)
     pytest = [sys.executable, "-m", "pytest", "-q", *(a for a in arguments if a not in only)]
@@ -29,27 +46,16 @@ def main(arguments):
 
     # The tests start hundreds of processes, and each would compile the whole project again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    codes = []
     with ExitStack() as stack:
-        second = None
-        if found["PostgreSQL"] and only != {"--sqlite"}:
-            environment = os.environ | {
-                "TEST_POSTGRES_URL": stack.enter_context(services.postgres())
-            }
-            report = stack.enter_context(tempfile.TemporaryFile("w+"))
-            second = stack.enter_context(subprocess.Popen(pytest, env=environment, stdout=report))
+        lanes = {}
         if only != {"--postgres"}:
-            print("On SQLite:", flush=True)
-            codes.append(subprocess.call(pytest))
-        if second:
-            print("\nOn PostgreSQL:", flush=True)
-            if second.wait() != NO_TESTS_SELECTED:
-                codes.append(second.returncode)
-            report.seek(0)
-            print(report.read(), end="")
+            lanes |= {"SQLite": {"TEST_LANE": "site"}, "SQLite, models": {"TEST_LANE": "models"}}
+        if found["PostgreSQL"] and only != {"--sqlite"}:
+            lanes["PostgreSQL"] = {"TEST_POSTGRES_URL": stack.enter_context(services.postgres())}
+        codes = side_by_side(pytest, lanes)
     if missing:
         print(f"Not installed, so the tests that need them were skipped: {missing}")
-    return int(any(codes))
+    return int(not codes or any(codes))
 
 
 sys.exit(main(sys.argv[1:]))

@@ -35,6 +35,9 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
+    if lane := os.environ.get("TEST_LANE"):  # halves that the launcher runs side by side
+        models = {ROOT / "tests" / name for name in ("training", "moderation", "walks")}
+        items[:] = [item for item in items if (item.path.parent in models) == (lane == "models")]
     if POSTGRES_URL:
         items[:] = [
             item
