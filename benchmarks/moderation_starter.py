@@ -1,72 +1,75 @@
 """Leave one dataset out at a time: the starter's recipe beside `linear` on HateBR alone.
 
-    python benchmarks/moderation_starter.py [--set encoder=none] [--set minutes=9] [--keep DIR]
+    python benchmarks/moderation_starter.py [NAME=VALUE ...]
 
-Each is scored on the test rows of a set that neither saw any of. HateBR cannot be that set, since
-the rival knows nothing else.
+Each is scored on a set that neither saw any of. HateBR cannot be that set, since the rival knows
+nothing else. The recipe's settings were chosen on the sets' training rows, so the test rows are
+the fair measure, and the whole set the less noisy one.
 """
 
 import sys
-import time
-from argparse import ArgumentParser
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from sklearn.metrics import roc_auc_score
-
-from training import pipeline, terminal
 from training.classifiers.base import unwatched
 from training.data import Data
+from training.evaluation.metrics import macro_f1
 from training.fitting import Recipe, fit
 from training.model import Model
 from training.starter import COMMENTS, STARTER, mix
 
 
-def part(whole: Data, split: str, sources: set[str]) -> Data:
+def training_rows(whole: Data, sources: set[str]) -> Data:
     return whole.having(
-        r for r in whole.rows if r.split == split and r.columns["source"] in sources
+        row for row in whole.rows if row.split == "train" and row.columns["source"] in sources
     )
 
 
+def labels_of(model: Model, data: Data) -> np.ndarray:
+    return model.probabilities(data.texts).argmax(axis=1)
+
+
 def main() -> None:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--set", action="append", default=[], type=terminal.pair)
-    parser.add_argument("--keep", type=Path, help="save each model there, and reuse it")
-    options = parser.parse_args()
+    settings = dict(pair.split("=", 1) for pair in sys.argv[1:])
     whole, (hatebr, *others) = mix.mixed(), COMMENTS
-    everything = set(whole.column("source"))
-    rival = fit(Recipe("linear", {"tagger": "none"}), part(whole, "train", {hatebr}), unwatched)
-    leads = []
+    rival = fit(Recipe("linear", {"tagger": "none"}), training_rows(whole, {hatebr}), unwatched)
+    scores, resampled = defaultdict(list), defaultdict(list)
     for name in others:
-        started, folder = time.process_time(), options.keep and options.keep / name
-        if folder and folder.exists():
-            model = Model.load(folder)
-        else:
-            train = part(whole, "train", everything - {name})
-            model = fit(Recipe(STARTER, dict(options.set)), train, unwatched)
-            if folder:
-                model.save(folder)
-        test = part(whole, "test", {name})
-        test = test.having(np.array(test.rows)[~model.has_seen(test.texts)])
-        theirs, ours = (pipeline.evaluate(each, test).result for each in (rival, model))
-        leads.append(ours["macro_f1"] - theirs["macro_f1"])
+        train = training_rows(whole, set(whole.column("source")) - {name})
+        model = fit(Recipe(STARTER, settings), train, unwatched)
+        left = whole.having(row for row in whole.rows if row.columns["source"] == name)
+        left = left.having(np.array(left.rows)[~model.has_seen(left.texts)])
+        tested = np.array([row.split == "test" for row in left.rows])
+        test, truth = left.having(np.array(left.rows)[tested]), model.targets(left.labels)
         told = test.having(row for row in test.rows if row.columns["hate"])
-        hate = roc_auc_score(
-            [r.columns["hate"] == "1" for r in told.rows], model.with_hate(told.texts)[1]
-        )
-        parts = "".join(
-            f", its {n} alone {own['macro_f1']:.3f}" for n, own in ours["parts"].items()
-        )
-        print(
-            f"{name}, {len(test.rows)} rows: HateBR alone {theirs['macro_f1']:.3f}, starter "
-            f"{ours['macro_f1']:.3f}{parts}; AUC of hate {hate:.3f}; "
-            f"{time.process_time() - started:.0f} CPU seconds",
-            flush=True,
-        )
-    print(f"Mean lead: {100 * np.mean(leads):+.1f} points of macro-F1")
+        hate = model.with_hate(told.texts)[1]
+        area = roc_auc_score([row.columns["hate"] == "1" for row in told.rows], hate)
+        print(f"{name}: {tested.sum()} test rows of {len(tested)}; AUC of hate {area:.3f}")
+
+        answers = {"HateBR alone": labels_of(rival, left), "starter": labels_of(model, left)}
+        if (starter := model.classifier).encoder:
+            starter.cascade = replace(starter.cascade, sure=np.inf)
+            answers["encoder on every text"] = labels_of(model, test)
+            starter.encoder = None
+            answers["no encoder"] = labels_of(model, left)
+        draws = np.random.default_rng(0).integers(tested.sum(), size=(1000, tested.sum()))
+        for way, labels in answers.items():
+            if len(labels) == len(truth):
+                scores[way, "whole set"].append(macro_f1(truth, labels, 2))
+                labels = labels[tested]
+            scores[way, "test rows"].append(macro_f1(truth[tested], labels, 2))
+            resampled[way].append([macro_f1(truth[tested][n], labels[n], 2) for n in draws])
+    for (way, rows), own in scores.items():
+        lead = 100 * (np.mean(own) - np.mean(scores["HateBR alone", rows]))
+        spread = np.subtract(resampled[way], resampled["HateBR alone"]).mean(axis=0).std()
+        margin = f" ± {196 * spread:.1f}" if rows == "test rows" else ""
+        print(f"{way}, {rows}: {' '.join(f'{f1:.3f}' for f1 in own)}; lead {lead:+.1f}{margin}")
 
 
 if __name__ == "__main__":
