@@ -13,6 +13,8 @@ from corpus.text import loose, number_for
 
 TRAIN, VALIDATION, TEST, NONE = "train", "validation", "test", "none"
 HELD_OUT_SHARE = 0.15
+# Where a model chose most rows, the test split takes up to this share of the others.
+MOST_FAIR_FOR_TEST = 0.5
 # A label with fewer items than these has none to spare.
 FEWEST_FOR_TEST, FEWEST_FOR_VALIDATION = 3, 20
 # Texts that share this many words and differ by one are copies. Shorter ones can be so by chance.
@@ -57,15 +59,16 @@ def _still_wanted(
     """How many more rows of each label the held-out splits should have."""
     everything, have = Counter(labels), Counter(zip(labels, earlier, strict=True))
     fair = Counter(label for label, chosen in zip(labels, by_model, strict=True) if not chosen)
+    test_share = min(HELD_OUT_SHARE * len(labels) / max(fair.total(), 1), MOST_FAIR_FOR_TEST)
     return {
         split: {
-            label: max(HELD_OUT_SHARE * counts[label], 1) * (everything[label] >= fewest)
+            label: max(share * counts[label], 1) * (everything[label] >= fewest)
             - have[label, split]
             for label in everything
         }
-        for split, counts, fewest in (
-            (TEST, fair, FEWEST_FOR_TEST),
-            (VALIDATION, everything, FEWEST_FOR_VALIDATION),
+        for split, share, counts, fewest in (
+            (TEST, test_share, fair, FEWEST_FOR_TEST),
+            (VALIDATION, HELD_OUT_SHARE, everything, FEWEST_FOR_VALIDATION),
         )
     }
 

@@ -91,7 +91,7 @@ class Migration(migrations.Migration):
                 (
                     "random_share",
                     models.PositiveSmallIntegerField(
-                        default=20,
+                        default=10,
                         validators=[
                             django.core.validators.MinValueValidator(5),
                             django.core.validators.MaxValueValidator(95),

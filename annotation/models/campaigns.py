@@ -49,7 +49,7 @@ class Campaign(models.Model):
     guided = models.BooleanField(_("let the model suggest comments"), default=False)
     random_share = models.PositiveSmallIntegerField(
         _("share that stays random (%)"),
-        default=20,
+        default=10,
         validators=[MinValueValidator(5), MaxValueValidator(95)],
     )
     # Once a model has chosen here, what it left behind is no random sample either.

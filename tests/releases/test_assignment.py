@@ -33,7 +33,7 @@ def test_what_a_model_chose_neither_enters_the_test_split_nor_tilts_it():
     labels, chosen = ["clean"] * 180 + ["abusive"] * 220, [False] * 200 + [True] * 200
     splits = fresh([f"t{n}" for n in range(400)], labels, chosen)
     tested = [row for row, split in enumerate(splits) if split == "test"]
-    assert Counter(labels[row] for row in tested) == {"clean": 27, "abusive": 3}
+    assert Counter(labels[row] for row in tested) == {"clean": 54, "abusive": 6}
     assert max(tested) < 200 and "none" not in splits
 
 
