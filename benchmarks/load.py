@@ -35,10 +35,13 @@ print(job.finished_at and f"{job.status} in {(job.finished_at - job.created_at).
 class Phone:
     """A bare HTTP client: a full one would take as much of the two cores as the server does."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer, self.token = reader, writer, ""
+    def __init__(self, url: str) -> None:
+        self._address, self._is_open, self.token = urlsplit(url), False, ""
 
     async def post(self, path: str, **fields: Any) -> Any:
+        if not self._is_open:
+            where = self._address.hostname, self._address.port
+            self._reader, self._writer = await asyncio.open_connection(*where)
         body = json.dumps(fields)
         self._writer.write(
             f"POST /api/v1/campaigns/c/{path}/ HTTP/1.1\r\nHost: 127.0.0.1\r\n"
@@ -49,7 +52,12 @@ class Phone:
         if not head.startswith(b"http/1.1 200"):
             raise ConnectionError(head[:12])
         length = int(head.partition(b"content-length:")[2].split()[0])
-        return json.loads(await self._reader.readexactly(length))
+        answer = json.loads(await self._reader.readexactly(length))
+        # The server keeps only so many connections open.
+        self._is_open = b"connection: close" not in head
+        if not self._is_open:
+            self._writer.close()
+        return answer
 
 
 @dataclass
@@ -59,8 +67,7 @@ class Record:
 
 
 async def _arrive(url: str) -> tuple[Phone, int]:
-    address = urlsplit(url)
-    phone = Phone(*await asyncio.open_connection(address.hostname, address.port))
+    phone = Phone(url)
     phone.token = (await phone.post("join", consent=True))["token"]
     return phone, (await phone.post("next", count=1))["items"][0]["id"]
 

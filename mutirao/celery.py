@@ -11,7 +11,7 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from mutirao.home import setup_lock
-from mutirao.jobs.registry import QUEUES, Periodic, periodic_functions
+from mutirao.jobs.registry import QUEUES, Periodic, periodic_functions, run_warm_ups
 from mutirao.logs import log_crashes
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
@@ -83,6 +83,12 @@ def prepare_installation(**_: Any) -> None:
                 connection.default_channel.queue_declare(queue)
             # It would pass a polling_interval option on to SQLAlchemy, which rejects it.
             type(connection.transport).polling_interval = 0.25
+
+
+@signals.worker_init.connect
+def load_libraries(**_: Any) -> None:
+    if "default" in app.amqp.queues.consume_from:
+        run_warm_ups()
 
 
 @signals.worker_process_init.connect

@@ -1,8 +1,9 @@
 from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from mutirao.jobs.registry import job, periodic
+from mutirao.jobs.registry import job, periodic, warm_up
 from mutirao.jobs.work import Work
 from releases import folders, publishing
 from releases.models import Release
@@ -20,6 +21,17 @@ def create(work: Work) -> dict[str, Any]:
             on_save=lambda saved: work.save_checkpoint({"release": saved.pk}),
         )
     return {"release": release.pk, "version": release.version, "url": release.get_absolute_url()}
+
+
+@warm_up
+def load_what_a_release_needs() -> None:
+    """Loading it takes as long as a release of 10,000 items."""
+    import pyarrow
+
+    import releases.freezing  # noqa: F401
+
+    pyarrow.array([0])  # its first conversion loads pandas, where that is installed
+    reverse("releases:catalogue")  # the first address loads every view
 
 
 @job("releases.erase", _("Erase comments"))

@@ -32,6 +32,7 @@ class Kind:
 
 _kinds: dict[str, Kind] = {}
 _periodic: dict[str, tuple[Periodic, int]] = {}
+_warm_ups: list[Callable[[], None]] = []
 
 
 def job(
@@ -62,6 +63,12 @@ def periodic(*, seconds: int) -> Callable[[Periodic], Periodic]:
     return register
 
 
+def warm_up(function: Callable[[], None]) -> Callable[[], None]:
+    """Have the default worker call a function before it forks, so that no job waits for it."""
+    _warm_ups.append(function)
+    return function
+
+
 @cache
 def _discover() -> None:
     autodiscover_modules("jobs")
@@ -83,3 +90,9 @@ def routine_kinds() -> list[str]:
 def periodic_functions() -> dict[str, tuple[Periodic, int]]:
     _discover()
     return _periodic
+
+
+def run_warm_ups() -> None:
+    _discover()
+    for function in _warm_ups:
+        function()
