@@ -97,7 +97,7 @@ class RunForm(forms.Form):
         own.choices = snapshots.choices(self["own"].value() or ())
         marks = {"hate": _("hate"), "offence": _("offence"), "both": _("hate and offence")}
         public.choices = [
-            (name, f"{name} ({each.language}, {marks[each.meaning]}) · {each.licence}")
+            (name, f"{name} ({each.language}, {marks[each.meaning]}) · {gettext(each.licence)}")
             for name, each in datasets.CATALOGUE.items()
             if each.has_texts and each.meaning
         ]

@@ -9,6 +9,11 @@ from corpus.datasets import readers
 GITHUB = "https://raw.githubusercontent.com"
 
 
+def gettext_noop(text: str) -> str:
+    """Marks a text for pages to translate, without importing Django."""
+    return text
+
+
 @dataclass(frozen=True)
 class File:
     base: str  # a folder at a fixed commit, so that the hash stays true
@@ -34,7 +39,7 @@ _DATASETS = (
     Dataset(
         "hatebr",
         title="HateBR 2.0: Instagram comments to politicians, labelled by three experts",
-        licence="CC BY-NC 4.0, for research only",
+        licence=gettext_noop("CC BY-NC 4.0, for research only"),
         credit="Vargas, Carvalho, Góes, Pardo and Benevenuto, LREC 2022",
         language="pt",
         meaning="offence",
@@ -58,7 +63,7 @@ _DATASETS = (
     Dataset(
         "hatebrxplain",
         title="HateBRXplain: HateBR's comments with the passages that make them offensive",
-        licence="CC BY-NC 4.0, for research only",
+        licence=gettext_noop("CC BY-NC 4.0, for research only"),
         credit="Salles, Vargas and Benevenuto, COLING 2025",
         language="pt",
         meaning="offence",
@@ -118,7 +123,7 @@ _DATASETS = (
     Dataset(
         "fortuna",
         title="Portuguese Hate Speech Dataset: tweets, each labelled by three non-experts",
-        licence="none stated; strictly for research",
+        licence=gettext_noop("none stated; strictly for research"),
         credit="Fortuna, Rocha da Silva, Soler-Company, Wanner and Nunes, ALW3 2019",
         language="pt",
         meaning="hate",
@@ -143,7 +148,7 @@ _DATASETS = (
     Dataset(
         "olid-br-prerelease",
         title="OLID-BR working files of 2022, with offensive spans; not the official release",
-        licence="CC BY 4.0 for the dataset; its statement does not name these files",
+        licence=gettext_noop("CC BY 4.0 for the dataset; its statement does not name these files"),
         credit="Trajano, Bordini and Vieira, Language Resources and Evaluation 2023",
         language="pt",
         meaning="offence",
@@ -225,7 +230,7 @@ _DATASETS = (
     Dataset(
         "clean-machado",
         title="Dom Casmurro: a novel, unlabelled and taken to be clean",
-        licence="public domain",
+        licence=gettext_noop("public domain"),
         credit="Machado de Assis",
         language="pt",
         meaning="",
@@ -243,7 +248,7 @@ _DATASETS = (
     Dataset(
         "snow2008",
         title="Crowd votes on textual entailment with expert answers; no texts",
-        licence="none stated; a third party's copy of the authors' release",
+        licence=gettext_noop("none stated; a third party's copy of the authors' release"),
         credit="Snow, O'Connor, Jurafsky and Ng, EMNLP 2008",
         language="en",
         meaning="",
@@ -262,7 +267,7 @@ _DATASETS = (
     Dataset(
         "waseem-hovy",
         title="Ids of English tweets labelled as racism, sexism or none; no texts",
-        licence="none stated",
+        licence=gettext_noop("none stated"),
         credit="Waseem and Hovy, NAACL SRW 2016",
         language="en",
         meaning="hate",
