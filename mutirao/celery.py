@@ -1,5 +1,6 @@
 """The Celery app. Its one task runs a job row; its scheduler calls the periodic functions."""
 
+import logging
 import os
 import threading
 import warnings
@@ -18,6 +19,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mutirao.settings")
 os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view
 # Celery's warning about root is about pickled messages; ours are JSON and hold one number.
 warnings.filterwarnings("ignore", category=SecurityWarning)
+# Being told to stop is no error of a pool's process.
+logging.getLogger("multiprocessing").addFilter(lambda line: "SIGTERM" not in line.getMessage())
 
 _REDIS_PATIENCE = {"socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 
