@@ -14,7 +14,7 @@ from annotation.models import Campaign
 from moderation.censoring import Censored, Span
 from moderation.documents import check_length
 from moderation.models import Choice, ListedWord
-from mutirao.errors import Conflict, TooFast, UserError
+from mutirao.errors import Conflict, TooFast, Unavailable
 from training import archives, registry
 from training.models import Contest, Run
 from training.starter import STARTER
@@ -24,10 +24,6 @@ MOST_CHARACTERS = 1_000_000
 # Only two of a web process's threads wait behind more than a moment's work. Votes keep the rest.
 _WAITERS, _A_MOMENT = 2, 5000
 _NICENESS = 10
-
-
-class Unavailable(UserError):
-    status = 503
 
 
 def finished_runs() -> Any:

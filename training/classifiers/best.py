@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from training.classifiers.base import (
     under,
 )
 from training.classifiers.calibration import Blend
-from training.classifiers.cascade import Cascade
+from training.classifiers.cascade import Cascade, Cascading
 from training.classifiers.linear import Counts, Linear, NgramTrees, OnCounts
 from training.classifiers.preprocessing import tidy
 from training.evaluation.metrics import log_loss
@@ -30,9 +29,7 @@ _ENOUGH_TO_CHOOSE = 1000
 _LEAST_WEIGHT = 0.05
 
 
-class Best(Classifier):
-    encoder: Classifier | None = None
-
+class Best(Cascading):
     def fit(self, examples: Examples, progress: Progress) -> None:
         seconds = 60 * self.settings.minutes
         deadline = time.monotonic() + seconds
@@ -171,16 +168,6 @@ class Best(Classifier):
             self.encoder = classifiers.create(
                 "bert", vars(_encoder_settings("", 1)), self.seed, self.language
             )
-
-    def save(self, folder: Path) -> None:
-        super().save(folder)
-        if self.encoder:
-            self.encoder.save(folder / "bert")
-
-    def load(self, folder: Path) -> None:
-        super().load(folder)
-        if self.encoder:
-            self.encoder.load(folder / "bert")
 
 
 def _encoder_settings(name: str, epochs: int) -> settings.Bert:

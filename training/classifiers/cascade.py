@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from training.classifiers.base import Arrays, prefixed, under
+from training.classifiers.base import Arrays, Classifier, prefixed, under
 from training.classifiers.calibration import Blend
 
 _MAY_CHANGE = 0.003  # of the validation rows, those whose label may differ for not being passed on
@@ -62,3 +63,19 @@ class Cascade:
 def _leads(probabilities: np.ndarray, leanings: np.ndarray) -> np.ndarray:
     ranked = np.log(np.maximum(np.sort(probabilities * leanings, axis=1), 1e-12))
     return ranked[:, -1] - ranked[:, -2]
+
+
+class Cascading(Classifier):
+    """A classifier that may have an encoder behind it, which is kept in a folder of its own."""
+
+    encoder: Classifier | None = None
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        if self.encoder:
+            self.encoder.save(folder / "bert")
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        if self.encoder:
+            self.encoder.load(folder / "bert")

@@ -6,7 +6,6 @@ Its constants were chosen by leaving one dataset out at a time, on training rows
 import time
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +14,6 @@ from training import classifiers
 from training.classifiers import settings
 from training.classifiers.base import (
     Arrays,
-    Classifier,
     Examples,
     Progress,
     portion,
@@ -23,7 +21,7 @@ from training.classifiers.base import (
     under,
 )
 from training.classifiers.calibration import Blend
-from training.classifiers.cascade import Cascade
+from training.classifiers.cascade import Cascade, Cascading
 from training.evaluation.metrics import log_loss
 from training.spans.light import LightTagger
 from training.starter import COMMENTS
@@ -38,7 +36,7 @@ _LAYERS = 6  # in the same time, half an encoder on twice the rows does as well,
 _LIGHT_SECONDS = 150  # for all but the encoder's training
 
 
-class Starter(Classifier):
+class Starter(Cascading):
     tagger: LightTagger
     encoder: "Bert | None" = None
 
@@ -145,16 +143,6 @@ class Starter(Classifier):
 
             self.cascade = Cascade.restore(cascade)
             self.encoder = Bert(_encoder_settings("", 1), self.seed, self.language)
-
-    def save(self, folder: Path) -> None:
-        super().save(folder)
-        if self.encoder:
-            self.encoder.save(folder / "bert")
-
-    def load(self, folder: Path) -> None:
-        super().load(folder)
-        if self.encoder:
-            self.encoder.load(folder / "bert")
 
 
 def _trust(first: Opinion) -> np.ndarray:
