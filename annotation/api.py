@@ -14,7 +14,6 @@ from orjson import dumps
 from rest_framework import serializers
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from annotation import volunteers
 from annotation.cards import card_data
@@ -27,6 +26,7 @@ from corpus.models import Kind
 from mutirao.api import bearer_token
 from mutirao.errors import Unidentified
 from mutirao.limits import client_address, network_hash
+from mutirao.shortcut import SessionlessView
 
 MAX_ID = 2**63 - 1
 MAX_SPANS = 500
@@ -118,9 +118,8 @@ class VolunteerToken:
         return "Bearer"
 
 
-class BoothView(APIView):
+class BoothView(SessionlessView):
     authentication_classes = [VolunteerToken]  # type: ignore[list-item]
-    permission_classes = []
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """The answer is always JSON, so no time goes into reading the Accept header."""
@@ -128,10 +127,7 @@ class BoothView(APIView):
 
 
 def _json(data: dict[str, Any]) -> HttpResponse:
-    body = dumps(data)
-    # Without a length the answer goes out in chunks, each a packet of its own.
-    headers = {"Content-Length": len(body)}
-    return HttpResponse(body, content_type="application/json", headers=headers)
+    return HttpResponse(dumps(data), content_type="application/json")
 
 
 def _items(booth: Booth, cards: list[Card]) -> HttpResponse:
@@ -145,9 +141,7 @@ def _items(booth: Booth, cards: list[Card]) -> HttpResponse:
 # Each view keeps one serializer: building its fields costs more than the whole vote's SQL.
 
 
-class JoinView(APIView):
-    authentication_classes = []
-    permission_classes = []
+class JoinView(SessionlessView):
     body = JoinRequest()
 
     @extend_schema(request=JoinRequest, responses=JoinResponse, tags=["voting"])

@@ -52,7 +52,11 @@ class PageMiddleware(GZipMiddleware):
         if response.status_code == 503:
             response.setdefault("Retry-After", "30")
         # Downloads stay as they are, or their byte ranges would be wrong.
-        if response.streaming or not response.get("Content-Type", "").startswith("text/html"):
+        if not isinstance(response, HttpResponse):
+            return response
+        if response.content:  # or it would go out in chunks, each a packet of its own
+            response.setdefault("Content-Length", str(len(response.content)))
+        if not response.get("Content-Type", "").startswith("text/html"):
             return response
         response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.setdefault("Cache-Control", "private, no-cache")

@@ -1,7 +1,9 @@
 """What a volunteer does: ask for items, vote, undo, skip and report."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from hashlib import blake2b
 
 import orjson
@@ -55,13 +57,19 @@ _CARD = Statement(
 )
 
 
+@lru_cache(maxsize=256)
+def _line_for(slug: str) -> threading.Lock:
+    """A process's threads wait here, which is cheaper than waiting for the database's lock."""
+    return threading.Lock()
+
+
 @contextmanager
 def booth_of(slug: str, token: str) -> Iterator["Booth"]:
     """One transaction at the campaign's desk, as the volunteer who holds this token."""
     unknown = Unidentified("Join this campaign first, through its invitation link.")
     if not (handle := handle_in(token)):
         raise unknown
-    with sql.session() as session:
+    with _line_for(slug), sql.session() as session:
         if not (rows := session.read(_LOCK, handle)):
             raise unknown
         desk = Desk(session, rows[0][:9])

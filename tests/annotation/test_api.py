@@ -10,6 +10,7 @@ from annotation.voting import booth, checks
 from corpus.models import Comment
 from corpus.records import Record
 from tests.annotation.crowd import Person, decide_all, make_campaign
+from tests.browsing import in_portuguese
 
 pytestmark = pytest.mark.django_db
 
@@ -234,3 +235,15 @@ def test_each_vote_records_the_version_of_the_guide():
     assert sorted(Ballot.objects.values_list("guideline_version", flat=True)) == [1, 2]
     assert Campaign.objects.get().guidelines.count() == 2
     assert "<h2>Novo</h2>\n<p>&lt;script&gt;" in Client().get("/c/teste/guide/").text
+
+
+def test_a_refusal_is_in_its_own_request_s_language_whatever_came_before():
+    make_campaign(1)
+    caller, details = Caller(), []
+    for language in ("en", "pt-BR", "en"):
+        caller.headers["Accept-Language"] = language
+        response = caller.post("votes/", item=1, label="clean")
+        assert int(response["Content-Length"]) == len(response.content)
+        details.append(response.json()["detail"])
+    english = "This comment was not lent to you. Ask for the next one."
+    assert details == [english, in_portuguese(english), english]
