@@ -2,8 +2,8 @@
 
     python -m benchmarks.scale [--postgres] [--comments N] [--votes N] [PART ...]
 
-The parts are growth, load, pages and start. With `--keep FOLDER`, a second run on SQLite does
-not fill the installation again.
+The parts are growth, load, pages and start. With `--keep FOLDER`, a second run does not fill
+the installation again.
 """
 
 import argparse
@@ -23,13 +23,11 @@ from tests.installations import Installation, Site
 SMALL, VETERAN_VOTES, ROUNDS, VOTES_PER_ROUND = 10_000, 10_000, 7, 480
 
 
-def filled(folder: Path, postgres: str | None, comments: int, votes: int) -> Installation:
-    is_new = postgres or not folder.exists()
-    installation = Installation(folder, postgres)
+def filled(installation: Installation, comments: int, votes: int) -> Installation:
     installation.env["MUTIRAO_RATE_LIMITS"] = "off"
-    if is_new:
+    if not any(installation.home.iterdir()):
         installation.run("campaign", "create", "c", "--public")
-        file = stage.write_comments(folder / "rows.csv", comments)
+        file = stage.write_comments(installation.home / "rows.csv", comments)
         _report(comments, "comments", stage.timed(installation, "ingest", file, "--source", "s"))
         if votes:
             stage.write_votes(file, votes)
@@ -97,14 +95,16 @@ def main() -> None:
     options = parser.parse_args()
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        postgres = (
-            stack.enter_context(services.postgres(durable=True)) if options.postgres else None
-        )
-        large = filled(options.keep or scratch / "large", postgres, options.comments, options.votes)
+        large, postgres = Installation(options.keep or scratch / "large"), None
+        if options.postgres:
+            cluster = options.keep and Path(f"{options.keep}-postgres").resolve()
+            postgres = stack.enter_context(services.postgres(durable=True, keep=cluster))
+            large.env["DATABASE_URL"] = postgres
+        filled(large, options.comments, options.votes)
         with large.up() as site:
             stage.wait_for_quiet(site)
             if "growth" in options.parts:
-                growth(filled(scratch / "small", postgres, SMALL, 0), large, site)
+                growth(filled(Installation(scratch / "small", postgres), SMALL, 0), large, site)
             for volunteers in options.volunteers if "load" in options.parts else ():
                 load.during_an_import_and_a_release(large, site, volunteers)
                 stage.wait_for_quiet(site)

@@ -51,9 +51,11 @@ def chromium():
 
 
 @contextmanager
-def postgres_folder():
+def postgres_folder(keep=None):
     """Makes a cluster in `data`, and yields the options that run a program beside it."""
-    with tempfile.TemporaryDirectory(prefix="mutirao-postgres-") as folder:
+    with tempfile.TemporaryDirectory(prefix="mutirao-postgres-") as scratch:
+        folder = Path(keep or scratch)
+        folder.mkdir(parents=True, exist_ok=True)
         options = {"cwd": folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             nobody = pwd.getpwnam("nobody")
@@ -61,15 +63,16 @@ def postgres_folder():
             options |= {"user": nobody.pw_uid, "group": nobody.pw_gid}
         initdb = [postgres_programs() / "initdb", "-D", "data", "-U", "mutirao", "-E", "UTF8"]
         initdb += ["-A", "trust", "--locale=C.UTF-8", "--no-sync"]
-        subprocess.run(initdb, check=True, stdout=subprocess.DEVNULL, **options)
+        if not (folder / "data").exists():
+            subprocess.run(initdb, check=True, stdout=subprocess.DEVNULL, **options)
         yield options
 
 
 @contextmanager
-def postgres(*, durable=False):
+def postgres(*, durable=False, keep=None):
     """Yields the URL of a new server's `postgres` database."""
     programs, port = postgres_programs(), free_port()
-    with postgres_folder() as options:
+    with postgres_folder(keep) as options:
         command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port)]
         command += ["-k", options["cwd"], "-c", f"fsync={'on' if durable else 'off'}"]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as server:
