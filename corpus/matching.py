@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from corpus.text import fold, words_of
+from corpus.text import fold, split_words
 
 # Folded informal spellings, by the word that they stand for.
 SPELLINGS = {
@@ -29,7 +29,7 @@ _STANDARD = {informal: word for word, spellings in SPELLINGS.items() for informa
 
 def parts_of(expression: str) -> list[str]:
     """The phrases that must all be present, each padded with spaces to match whole words."""
-    phrases = (words_of(fold(part)) for part in expression.split("+"))
+    phrases = (split_words(fold(part)) for part in expression.split("+"))
     return [_phrase(words) for words in phrases if words]
 
 
@@ -50,7 +50,7 @@ class Matcher:
         self._anchors = frozenset(self._by_anchor)
 
     def kinds_in(self, folded_text: str) -> set[str]:
-        words = words_of(folded_text)
+        words = split_words(folded_text)
         if not (anchors := self._anchors.intersection(words)):
             return set()
         text = _phrase(words)

@@ -18,7 +18,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from corpus.models import Comment, Source, WordList
-from corpus.text import fold, words_of
+from corpus.text import fold, split_words
 from mutirao.jobs.actions import enqueue
 from mutirao.jobs.models import UNFINISHED, Job
 from mutirao.jobs.work import Work
@@ -46,8 +46,8 @@ class Query:
     def __init__(self, text: str, source: int | None = None, *, lexicon: bool = False) -> None:
         self.source, self.lexicon = source, lexicon
         pieces = fold(text).replace("“", '"').replace("”", '"').split('"')
-        self.words = set(words_of(" ".join(pieces)))
-        self.phrases = [f" {' '.join(words_of(piece))} " for piece in pieces[1::2] if piece]
+        self.words = set(split_words(" ".join(pieces)))
+        self.phrases = [f" {' '.join(split_words(piece))} " for piece in pieces[1::2] if piece]
         # Emoji and punctuation are not indexed, so a search for nothing else reads every text.
         self.symbols = "" if self.words else "".join(pieces)
         self.terms = sorted(self.words, key=len)[-MAX_WORDS:] + ([f"#{source}"] if source else [])
@@ -58,7 +58,7 @@ class Query:
         folded = fold(text)
         if not all(word in folded for word in self.words):
             return False
-        words = words_of(folded)
+        words = split_words(folded)
         spaced = f" {' '.join(words)} "
         return self.words.issubset(words) and all(phrase in spaced for phrase in self.phrases)
 
@@ -160,7 +160,7 @@ def _index_segment(segment: int) -> None:
     buckets: list[list[int]] = [[] for _ in range(BUCKETS)]
     for pk, source, text in rows:
         place = pk - start
-        for term in {f"#{source}", *words_of(fold(text))}:
+        for term in {f"#{source}", *split_words(fold(text))}:
             code = crc32(term.encode())
             buckets[code % BUCKETS].append(code & -SEGMENT | place)
     lists = [

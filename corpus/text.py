@@ -28,7 +28,7 @@ def fold(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def words_of(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     if text.isascii():  # as most folded texts are: a table look-up takes a quarter of the time
         return text.encode().translate(_WORD_BYTES).decode().split()
     return WORD.findall(text)

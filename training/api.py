@@ -13,7 +13,7 @@ from annotation.models import Campaign
 from mutirao.access import account
 from mutirao.api import JSONParser
 from mutirao.jobs.api import JobSerializer
-from training import presenting, registry, runs, views
+from training import downloads, presenting, registry, runs
 from training.classifiers import KINDS
 from training.models import Run
 
@@ -50,7 +50,7 @@ class CampaignChoice(serializers.Serializer[Any]):
 class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Run]):
     """Training runs, and the models that they made."""
 
-    queryset = views.listed_runs()
+    queryset = Run.objects.listed()
     serializer_class = RunSerializer
     parser_classes = [JSONParser, parsers.MultiPartParser]
     lookup_value_regex = r"\d{1,18}"
@@ -87,13 +87,13 @@ class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Run]):
     )
     @action(detail=True, url_path="report/(?P<extension>html|md|tex)")
     def report(self, request: Request, pk: str, extension: str) -> HttpResponseBase:
-        return views.report_file(self.get_object(), extension)
+        return downloads.report_file(self.get_object(), extension)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True)
     def download(self, request: Request, pk: str) -> HttpResponseBase:
         """The model and its card. Unzipped, it is what `mutirao predict --model` takes."""
-        return views.model_file(self.get_object())
+        return downloads.model_file(self.get_object())
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True, url_path=r"compare/(?P<other>\d{1,18})")

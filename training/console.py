@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 from mutirao.console import Panel, Step
 from releases.models import Release
 from training.models import Run
-from training.views import listed_runs
 
 
 def panel() -> Panel:
@@ -18,4 +17,4 @@ def panel() -> Panel:
                 reverse("training:new"),
             )
         )
-    return Panel("training/panel.html", {"runs": listed_runs()[:5]}, steps)
+    return Panel("training/panel.html", {"runs": Run.objects.listed()[:5]}, steps)

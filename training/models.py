@@ -8,6 +8,12 @@ from mutirao.jobs.models import Job
 from releases.models import Release
 
 
+class RunQuerySet(models.QuerySet["Run"]):
+    def listed(self) -> "RunQuerySet":
+        """Without the two large columns, which no list shows."""
+        return self.select_related("job").defer("result", "answers")
+
+
 class Run(models.Model):
     """One training of one model, from the request to the files that it left."""
 
@@ -32,6 +38,8 @@ class Run(models.Model):
     result = models.JSONField(default=dict)
     answers = models.JSONField(default=dict)
     archive = models.FileField(upload_to="training/models", blank=True)
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from django.utils.safestring import mark_safe
 from django.utils.translation import get_language, gettext
 
 from annotation.models import Item
 from mutirao.errors import Conflict
 from training.models import Run
+from training.reports import comparison, html
 from training.reports.document import Document, Voice
 
 
@@ -43,6 +45,16 @@ def compared(first: Run, second: Run) -> dict[str, Any]:
     if not (first.finished and second.finished):
         raise Conflict("This run has no model yet.")
     return compare(first.answers, second.answers)
+
+
+def report_html(run: Run, *, private: bool) -> str:
+    # The writer escapes every text that it is given.
+    return mark_safe(html.fragment(report(run, private=private)))
+
+
+def comparison_html(first: Run, second: Run) -> str:
+    document = comparison.report(compared(first, second), str(first), str(second), voice())
+    return mark_safe(html.fragment(document))
 
 
 def meaning(run: Run) -> str:

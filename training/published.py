@@ -9,7 +9,7 @@ from mutirao.access import for_anyone
 from releases import access
 from releases.models import Release
 from releases.publishing import release_numbered
-from training import views
+from training import downloads, presenting
 from training.models import Run
 
 _MOST_LISTED = 100
@@ -54,18 +54,18 @@ def _run_for(request: HttpRequest, slug: str, number: str, pk: object) -> Run:
 @for_anyone
 def report(request: HttpRequest, slug: str, number: str, pk: int) -> HttpResponse:
     run = _run_for(request, slug, number, pk)
-    return _page(request, slug, number, views.report_html(run, private=False), str(run))
+    return _page(request, slug, number, presenting.report_html(run, private=False), str(run))
 
 
 @for_anyone
 def download(request: HttpRequest, slug: str, number: str, pk: int) -> FileResponse:
-    return views.model_file(_run_for(request, slug, number, pk))
+    return downloads.model_file(_run_for(request, slug, number, pk))
 
 
 @for_anyone
 def compare(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     one, other = (_run_for(request, slug, number, request.GET.get(n)) for n in ("first", "second"))
-    return _page(request, slug, number, views.comparison_html(one, other), f"{one} × {other}")
+    return _page(request, slug, number, presenting.comparison_html(one, other), f"{one} × {other}")
 
 
 def _page(request: HttpRequest, slug: str, number: str, report: str, title: str) -> HttpResponse:

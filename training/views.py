@@ -1,30 +1,22 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign
 from mutirao.access import account, for_admins
-from mutirao.errors import Conflict, Missing
+from mutirao.errors import Missing
 from mutirao.forms import errors_on, posted
-from training import presenting, registry, reports, retraining, runs, snapshots
+from training import downloads, presenting, registry, retraining, runs, snapshots
 from training.forms import RetrainingForm, RunForm, default_settings
 from training.models import Retraining, Run
-from training.reports import comparison, html
-
-
-def listed_runs() -> QuerySet[Run]:
-    return Run.objects.select_related("job").defer("result", "answers")
 
 
 @for_admins
 def run_list(request: HttpRequest) -> HttpResponse:
-    page = Paginator(listed_runs(), 50).get_page(request.GET.get("page"))
+    page = Paginator(Run.objects.listed(), 50).get_page(request.GET.get("page"))
     campaigns = [(each, registry.in_use(each)) for each in Campaign.objects.all()]
     live = any(run.job and run.job.unfinished for run in page)
     return render(
@@ -61,12 +53,12 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, object] = {"run": run, "job": run.job}
     if run.finished:
         context |= {
-            "report": report_html(run, private=True),
+            "report": presenting.report_html(run, private=True),
             "meaning": presenting.meaning(run),
             "trivial": max(each["macro_f1"] for each in run.result["baselines"].values()),
             "contests": run.contests.select_related("campaign"),
             "in_use": registry.campaigns_using(run),
-            "others": listed_runs().exclude(pk=pk).exclude(macro_f1=None)[:100],
+            "others": Run.objects.listed().exclude(pk=pk).exclude(macro_f1=None)[:100],
             "campaigns": [
                 campaign
                 for campaign in Campaign.objects.all()
@@ -76,42 +68,14 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "training/run.html", context)
 
 
-def report_html(run: Run, *, private: bool) -> str:
-    # The writer escapes every text that it is given.
-    return mark_safe(html.fragment(presenting.report(run, private=private)))
-
-
-def comparison_html(first: Run, second: Run) -> str:
-    compared = presenting.compared(first, second)
-    document = comparison.report(compared, str(first), str(second), presenting.voice())
-    return mark_safe(html.fragment(document))
-
-
-def report_file(run: Run, extension: str) -> HttpResponse:
-    if extension not in reports.FORMATS:
-        raise Http404
-    write, media_type = reports.FORMATS[extension]
-    content = write(presenting.report(run, private=False))
-    disposition = content_disposition_header(True, f"model-{run.pk}-report.{extension}")
-    return HttpResponse(
-        content, f"{media_type}; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
-
-
-def model_file(run: Run) -> FileResponse:
-    if not run.finished:
-        raise Conflict("This run has no model yet.")
-    return FileResponse(run.archive.open("rb"), as_attachment=True, filename=f"model-{run.pk}.zip")
-
-
 @for_admins
 def download_report(request: HttpRequest, pk: int, extension: str) -> HttpResponse:
-    return report_file(get_object_or_404(Run, pk=pk), extension)
+    return downloads.report_file(get_object_or_404(Run, pk=pk), extension)
 
 
 @for_admins
 def download_model(request: HttpRequest, pk: int) -> FileResponse:
-    return model_file(get_object_or_404(listed_runs(), pk=pk))
+    return downloads.model_file(get_object_or_404(Run.objects.listed(), pk=pk))
 
 
 def _number(text: str) -> int:
@@ -124,7 +88,7 @@ def _number(text: str) -> int:
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     other = get_object_or_404(Run, pk=_number(request.GET.get("with", "")))
-    context = {"run": run, "other": other, "report": comparison_html(other, run)}
+    context = {"run": run, "other": other, "report": presenting.comparison_html(other, run)}
     return render(request, "training/compare.html", context)
 
 

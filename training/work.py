@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -10,18 +9,13 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign
 from corpus import datasets
 from corpus.files import read_table
-from mutirao.errors import Missing, UserError
+from mutirao.errors import Missing
 from mutirao.jobs.work import Work
-from releases.freezing import take_snapshot
-from training import archives, data, files, guiding, pipeline, registry, snapshots
+from training import archives, contests, data, files, guiding, pipeline, snapshots
 from training.classifiers.base import Progress
-from training.evaluation import metrics
 from training.fitting import Recipe
-from training.model import Model, targets_of
-from training.models import Contest, Run
+from training.models import Run
 from training.starter import STARTER, mix
-
-LEAST_VALIDATION_ROWS = 10
 
 
 def train(work: Work) -> dict[str, Any]:
@@ -38,7 +32,7 @@ def train(work: Work) -> dict[str, Any]:
         _keep(run, outcome, work)
     run.upload.delete()
     if run.campaign and set(run.result["labels"]) <= set(run.campaign.labels):
-        _hold_contest(run, run.campaign, _watch(work, _("Comparing it with the model in use")))
+        contests.hold(run, run.campaign, _watch(work, _("Comparing it with the model in use")))
     return {"url": run.get_absolute_url(), "run": run.pk, "macro_f1": run.macro_f1}
 
 
@@ -92,52 +86,8 @@ def contest(work: Work) -> dict[str, Any]:
     run = _run(work)
     if not (campaign := Campaign.objects.filter(pk=work.params["campaign"]).first()):
         raise Missing("This campaign was deleted.")
-    _hold_contest(run, campaign, _watch(work, _("Comparing it with the model in use")))
+    contests.hold(run, campaign, _watch(work, _("Comparing it with the model in use")))
     return {"url": reverse("training:campaign", args=[campaign.slug])}
-
-
-def _hold_contest(run: Run, campaign: Campaign, progress: Progress) -> None:
-    model = archives.load(run)
-    if not set(model.labels) <= set(campaign.labels):
-        raise UserError(
-            "The model's labels (%(own)s) are not the campaign's (%(wanted)s). Train it again, "
-            "renaming its labels.",
-            own=", ".join(model.labels),
-            wanted=", ".join(campaign.labels),
-        )
-    release = campaign.releases.filter(withdrawn_at=None).first()
-    latest = snapshots.data_of(release or take_snapshot(campaign))
-    validation = latest.having(row for row in latest.rows if row.split == "validation")
-    while (current := registry.in_use(campaign)) is None or current.run_id != run.pk:
-        rival = archives.load(current.run) if current else None
-        entry = Contest(campaign=campaign, run=run, rival=str(current.run) if current else "")
-        _judge(entry, model, rival, validation, progress)
-        if registry.settle(entry, current):
-            return
-
-
-def _judge(
-    entry: Contest, model: Model, rival: Model | None, validation: data.Data, progress: Progress
-) -> None:
-    """Score both on the validation rows that neither learnt from."""
-    labels = entry.campaign.labels
-    models = [model, rival] if rival else [model]
-    seen = np.any([each.has_seen(validation.texts) for each in models], axis=0)
-    fresh = validation.having(r for r, old in zip(validation.rows, seen, strict=True) if not old)
-    entry.rows, entry.outcome = len(fresh.rows), Contest.Outcome.UNDECIDED
-    if entry.rows < LEAST_VALIDATION_ROWS or len(set(fresh.labels)) < 2:
-        return
-    truth = targets_of(fresh.labels, labels)
-
-    def score(each: Model) -> float:
-        data.common_meaning([(str(entry.run), each.meaning), (entry.campaign.slug, fresh.meaning)])
-        decided = each.classifier.decide(each.probabilities(fresh.texts, progress))
-        return metrics.macro_f1(truth, targets_of(each.labels, labels)[decided], len(labels))
-
-    constant = np.full_like(truth, np.bincount(truth).argmax())
-    entry.score = score(model)
-    entry.rival_score = score(rival) if rival else metrics.macro_f1(truth, constant, len(labels))
-    entry.outcome = Contest.Outcome.WON if entry.score > entry.rival_score else Contest.Outcome.LOST
 
 
 def guide(work: Work) -> dict[str, Any]:

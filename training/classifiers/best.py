@@ -156,18 +156,17 @@ class Best(Cascading):
         arrays = {"leanings": self.leanings} | prefixed("blend", vars(self.blend))
         for name, member in self.members.items():
             arrays |= prefixed(name, member.arrays())
-        return arrays | (prefixed("cascade", self.cascade.arrays()) if self.encoder else {})
+        return arrays | super().arrays()
 
     def restore(self, arrays: Arrays) -> None:
         self.leanings, self.blend = arrays["leanings"], Blend(**under("blend", arrays))
         self.members = {name: self._member(name) for name in _ON_COUNTS if under(name, arrays)}
         for name, member in self.members.items():
             member.restore(under(name, arrays))
-        if cascade := under("cascade", arrays):
-            self.cascade = Cascade.restore(cascade)
-            self.encoder = classifiers.create(
-                "bert", vars(_encoder_settings("", 1)), self.seed, self.language
-            )
+        super().restore(arrays)
+
+    def unfitted_encoder(self) -> Classifier:
+        return classifiers.create("bert", vars(_encoder_settings("", 1)), self.seed, self.language)
 
 
 def _encoder_settings(name: str, epochs: int) -> settings.Bert:

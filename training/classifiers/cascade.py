@@ -1,5 +1,6 @@
 """An encoder behind a linear model, which passes on only the texts that it is unsure of."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,18 @@ class Cascading(Classifier):
     """A classifier that may have an encoder behind it, which is kept in a folder of its own."""
 
     encoder: Classifier | None = None
+    cascade: Cascade
+
+    @abstractmethod
+    def unfitted_encoder(self) -> Classifier:
+        """For `load` to fill."""
+
+    def arrays(self) -> Arrays:
+        return prefixed("cascade", self.cascade.arrays()) if self.encoder else {}
+
+    def restore(self, arrays: Arrays) -> None:
+        if own := under("cascade", arrays):
+            self.cascade, self.encoder = Cascade.restore(own), self.unfitted_encoder()
 
     def save(self, folder: Path) -> None:
         super().save(folder)

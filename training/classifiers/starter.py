@@ -12,14 +12,7 @@ import numpy as np
 
 from training import classifiers
 from training.classifiers import settings
-from training.classifiers.base import (
-    Arrays,
-    Examples,
-    Progress,
-    portion,
-    prefixed,
-    under,
-)
+from training.classifiers.base import Arrays, Examples, Progress, portion
 from training.classifiers.calibration import Blend
 from training.classifiers.cascade import Cascade, Cascading
 from training.evaluation.metrics import log_loss
@@ -132,17 +125,17 @@ class Starter(Cascading):
         return whole, {"linear": first.probabilities, "bert": slow}
 
     def arrays(self) -> Arrays:
-        cascade = prefixed("cascade", self.cascade.arrays()) if self.encoder else {}
-        return self.quick.arrays() | cascade
+        return self.quick.arrays() | super().arrays()
 
     def restore(self, arrays: Arrays) -> None:
         self.quick = Quick()
         self.quick.restore(arrays)
-        if cascade := under("cascade", arrays):
-            from training.classifiers.bert import Bert
+        super().restore(arrays)
 
-            self.cascade = Cascade.restore(cascade)
-            self.encoder = Bert(_encoder_settings("", 1), self.seed, self.language)
+    def unfitted_encoder(self) -> "Bert":
+        from training.classifiers.bert import Bert
+
+        return Bert(_encoder_settings("", 1), self.seed, self.language)
 
 
 def _trust(first: Opinion) -> np.ndarray:
