@@ -56,7 +56,7 @@ class Installation:
         return self.run("shell", "-v0", "-c", code).stdout.strip()
 
     @contextmanager
-    def up(self, port=0, log=None):
+    def up(self, port=0, log=None, options=()):
         """`mutirao up`. On PostgreSQL it gets a Redis of its own, as in production."""
         log = log or self.home / "up.log"
         with ExitStack() as stack:
@@ -64,7 +64,7 @@ class Installation:
                 self.env["REDIS_URL"] = stack.enter_context(services.redis())
                 stack.callback(self.env.pop, "REDIS_URL")
             process = subprocess.Popen(
-                [*self.program, "up", "--port", str(port)],
+                [*self.program, "up", *options, "--port", str(port)],
                 env=self.env,
                 cwd=self.home,
                 stdout=stack.enter_context(log.open("w")),

@@ -2,58 +2,29 @@
 
 import json
 import re
-import shlex
-import shutil
 import subprocess
 from itertools import product
 
 import openpyxl
 import pytest
-from django.core.management import get_commands, load_command_class
+import requests
 
 from annotation.sample import HARMLESS, HOSTILE, PEOPLES
-from tests.installations import ROOT
+from tests.installations import ROOT, Installation
+from tests.manual import PAGES, commands, page_named, shell_lines
 
 pytestmark = pytest.mark.one_engine
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These are only parsed here. Each kind has tests of its own, on local servers and small data.
-NOT_RUN = re.compile(
-    r"""(up|serve|restore)\b                  # take over a port or the installation
-    | (collect|translate)\b                   # need an outside service
-    | experiment\b | train\ (starter|transfer|--data\ hatebr|.*tagger=encoder)  # take minutes""",
-    re.VERBOSE,
-)
 HATEFUL = [frame.format(who) for frame, who in product(HOSTILE, PEOPLES[:2])]
 TEXTS = HATEFUL + [frame.format(who) for frame, who in product(HARMLESS, PEOPLES[:2])]
+COMMENTS = "print(Comment.objects.count())"
 # Files that a page's commands expect from an earlier page.
 ORDER = ["README", "inicio", "corpus", "campaigns", "releases", "deployment"]
-ON_PUBLIC_DATA = ["datasets", "models", "moderation"]
+RUN_IN_THEIR_APPS = ["collectors", "datasets", "models", "moderation"]
 
 
-def shell_lines(page):
-    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
-    return "".join(blocks).replace("\\\n", "").splitlines()
-
-
-def commands(page):
-    """The arguments of each Mutirão command on the page, without redirections."""
-    for line in shell_lines(page):
-        words = shlex.split(re.split(r" [<>|] ", line)[0], comments=True)
-        is_ours = words[:1] in (["mutirao"], ["./run"])
-        if is_ours and words[1:] and words[1] not in ("test", "--light"):
-            yield words[1:]
-
-
-def page_named(name):
-    return next(page for page in PAGES if page.stem == name)
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_every_command_parses_and_is_run_below_unless_it_cannot_be(page):
-    for name, *arguments in commands(page):
-        command = load_command_class(get_commands()[name], name)
-        command.create_parser("mutirao", name).parse_args(arguments)
-        assert page.stem in ORDER + ON_PUBLIC_DATA or NOT_RUN.match(" ".join([name, *arguments]))
+def test_no_page_with_commands_is_left_out():
+    with_commands = {page.stem for page in PAGES if any(commands(page))}
+    assert with_commands <= {*ORDER, *RUN_IN_THEIR_APPS}
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.stem)
@@ -95,7 +66,14 @@ def folder(installation):
 
 def follow(installation, name):
     for arguments in commands(page_named(name)):
-        if not NOT_RUN.match(" ".join(arguments)):
+        if arguments[0] == "up":  # the later --host and --port overrule the page's
+            with installation.up(options=[*arguments[1:], "--host", "127.0.0.1"]) as site:
+                assert requests.get(f"{site.url}/health/").ok
+        elif arguments[0] == "restore":
+            restored = Installation(installation.home / "restored")
+            restored.run(*arguments, cwd=installation.home)
+            assert restored.python(COMMENTS) == installation.python(COMMENTS) != "0"
+        else:
             installation.run(*arguments)
         if arguments[:2] == ["campaign", "create"]:  # and then the volunteers vote
             installation.run("campaign", "import", arguments[2], "votes.csv")
@@ -115,8 +93,8 @@ def test_the_pages_from_the_corpus_to_the_api(installation, folder):
     known = {"INVITE": installation.json("campaign", "invite", "eleicoes")["invite"]}
     installation.run("ingest", "novos.csv", "--source", "g1-2026")
     with installation.up() as site:
-        address, *requests = shell_lines(page_named("api"))
-        for request in requests:
+        address, *lines = shell_lines(page_named("api"))
+        for request in lines:
             line = re.sub(r"\b(INVITE|TOKEN|ID)\b", lambda name: known[name[0]], request)
             script = (
                 f"{address.replace('http://127.0.0.1:8000', site.url)}; {line} -sf --noproxy '*'"
@@ -124,15 +102,5 @@ def test_the_pages_from_the_corpus_to_the_api(installation, folder):
             answer = json.loads(subprocess.check_output(script, shell=True))
             known["TOKEN"] = answer.get("token") or known["TOKEN"]
             known.update(("ID", str(item["id"])) for item in answer.get("items", []))
-    assert installation.python("print(Ballot.objects.exclude(voted_at=None).count())") == "1"
-
-
-def test_the_pages_on_public_data(installation, folder, shared):
-    installation.env["MUTIRAO_DATASETS"] = str(shared / "data")
-    follow(installation, "datasets")
-    for stand_in in ("other-model", "starter"):
-        shutil.copytree(folder / "model", folder / stand_in)
-    (folder / "artigo.html").write_text("<p>Bom dia a todos.</p>")
-    for name in ON_PUBLIC_DATA[1:]:
-        follow(installation, name)
-    assert (folder / "scores/report.html").exists()
+    cast = "Ballot.objects.filter(campaign__slug='eleicoes').exclude(voted_at=None)"
+    assert installation.python(f"print({cast}.count())") == "1"

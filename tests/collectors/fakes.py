@@ -1,5 +1,6 @@
 """Each service, as a local server would play it. All serve the same numbered comments."""
 
+import json
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -97,6 +98,28 @@ class YouTube(Fake):
         )
 
 
+class Channel(YouTube):
+    """One thread with 120 replies, and a search that also finds a video without comments."""
+
+    def __call__(self, request):
+        query, resource = request.query, request.path.rpartition("/")[2]
+        replies = [self.comment(number, parentId="1") for number in range(2, 122)]
+        if resource == "channels":
+            return {"items": [{"id": "UC9"}] if query["forHandle"] == "@prefeitura" else []}
+        if resource == "search":
+            return {"items": [{"id": {"videoId": video}} for video in ("closed", "open")]}
+        if resource == "comments":
+            first = {"items": replies[:100], "nextPageToken": "more"}
+            return {"items": replies[100:]} if "pageToken" in query else first
+        if query.get("videoId") == "closed":
+            return Answer({"error": {"errors": [{"reason": "commentsDisabled"}]}}, 403)
+        if resource == "commentThreads":
+            thread = self.thread(1) | {"replies": {"comments": replies[:5]}}
+            thread["snippet"]["totalReplyCount"] = 120
+            return {"items": [thread]}
+        return super().__call__(request)
+
+
 class X(Fake):
     kind, secrets, target = "x", ["TOKEN"], "praça"
     refusal = Answer({"title": "Unauthorized", "detail": f"Unauthorized {SECRET}"}, 401)
@@ -133,6 +156,34 @@ class X(Fake):
             }
 
         return self.page(request.query.get("next_token"), render)
+
+
+def any_posts(request):
+    """X's answer when every id asked for still has its post."""
+    return {"data": [{"id": post, "text": "A square"} for post in request.query["ids"].split(",")]}
+
+
+class Stream(X):
+    def __init__(self):
+        super().__init__()
+        self.rules = [{"id": "1", "tag": "another program"}, {"id": "2", "tag": "mutirao"}]
+        self.added = []
+
+    def __call__(self, request):
+        if request.path.endswith("/stream"):
+            return self.page(0, lambda *_: Answer(self.lines(self.pages.pop(0))))
+        if request.json:
+            gone = request.json.get("delete", {}).get("ids", [])
+            new = [rule | {"id": "3"} for rule in request.json.get("add", [])]
+            self.rules = [rule for rule in self.rules if rule["id"] not in gone] + new
+            self.added += new
+        return {"data": self.rules}
+
+    def lines(self, numbers):
+        for number in numbers:
+            tag = "another program" if number == 99 else "mutirao"
+            event = {"data": self.post(number), "matching_rules": [{"id": "3", "tag": tag}]}
+            yield b"\r\n" + json.dumps(event).encode() + b"\r\n"
 
 
 class Facebook(Fake):

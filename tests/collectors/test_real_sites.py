@@ -13,6 +13,7 @@ import pytest
 from collectors.models import Thread
 from collectors.refreshing import start_refresh
 from corpus.models import Comment, Source
+from tests.manual import commands, page_named
 from tests.services import free_port, listens, wait_until
 
 pytestmark = pytest.mark.one_engine
@@ -91,18 +92,8 @@ def test_wordpress(wordpress, port, collect, admin, run_jobs):
 def test_django_machina(start, port, collect, tmp_path):
     start(sys.executable, HERE / "sites/machina_site.py", str(port), cwd=tmp_path)
     wait_until(lambda: listens(port), what="django-machina")
-    recipe = {
-        "post": ".post",
-        "body": ".post-content",
-        "date": ".post-content-wrapper small.text-muted",
-        "author": ".username",
-        "leave_out": "blockquote",
-        "next_page": ".pagination li:last-child a",
-        "threads": "a.topic-name-link",
-        "boards": "a.forum-name-link",
-    }
-    settings = [f"--set={name}={selector}" for name, selector in recipe.items()]
-    report = collect("forum", f"http://127.0.0.1:{port}/", *settings)
+    (printed,) = (words for words in commands(page_named("collectors")) if words[1] == "forum")
+    report = collect("forum", f"http://127.0.0.1:{port}/", *printed[3:])
     assert (report["added"], report["duplicates"], report["problems"]) == (42, 0, [])
     assert set(Comment.objects.values_list("title", "text")) == {
         (f"Tópico {board}.{topic}", f"Opinião {board}.{topic}.{post}")

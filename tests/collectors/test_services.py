@@ -26,28 +26,6 @@ from tests.collectors.test_contract import expected, launch, stored
 pytestmark = pytest.mark.one_engine
 
 
-class Channel(fakes.YouTube):
-    """One thread with 120 replies, and a search that also finds a video without comments."""
-
-    def __call__(self, request):
-        query, resource = request.query, request.path.rpartition("/")[2]
-        replies = [self.comment(number, parentId="1") for number in range(2, 122)]
-        if resource == "channels":
-            return {"items": [{"id": "UC9"}] if query["forHandle"] == "@prefeitura" else []}
-        if resource == "search":
-            return {"items": [{"id": {"videoId": video}} for video in ("closed", "open")]}
-        if resource == "comments":
-            first = {"items": replies[:100], "nextPageToken": "more"}
-            return {"items": replies[100:]} if "pageToken" in query else first
-        if query.get("videoId") == "closed":
-            return Answer({"error": {"errors": [{"reason": "commentsDisabled"}]}}, 403)
-        if resource == "commentThreads":
-            thread = self.thread(1) | {"replies": {"comments": replies[:5]}}
-            thread["snippet"]["totalReplyCount"] = 120
-            return {"items": [thread]}
-        return super().__call__(request)
-
-
 @pytest.mark.parametrize(
     ("target", "skipped", "usage"),
     [
@@ -56,7 +34,7 @@ class Channel(fakes.YouTube):
     ],
 )
 def test_youtube_reads_every_reply_and_counts_its_quota(play, collect, target, skipped, usage):
-    play(Channel())
+    play(fakes.Channel())
     report = collect("youtube", target)
     assert (report["added"], report["duplicates"], report["skipped"]) == (121, 0, skipped)
     last = Comment.objects.get(external_id="121")
@@ -120,39 +98,13 @@ def test_x_fills_in_a_file_of_ids(play, collect, tmp_path):
 
 def test_x_fills_in_waseem_hovy(play, collect, shared, monkeypatch):
     monkeypatch.setenv("MUTIRAO_DATASETS", str(shared / "data"))
-    fake = play(fakes.X())
-    fake.server.answer = lambda request: {
-        "data": [{"id": post, "text": "A square"} for post in request.query["ids"].split(",")]
-    }
+    play(fakes.X()).server.answer = fakes.any_posts
     assert collect("x", "waseem-hovy", "--limit", 250)["added"] == 250
     assert collect("x", "waseem-hovy", "--limit", 50, "--only-new")["added"] == 50
 
 
-class Stream(fakes.X):
-    def __init__(self):
-        super().__init__()
-        self.rules = [{"id": "1", "tag": "another program"}, {"id": "2", "tag": "mutirao"}]
-        self.added = []
-
-    def __call__(self, request):
-        if request.path.endswith("/stream"):
-            return self.page(0, lambda *_: Answer(self.lines(self.pages.pop(0))))
-        if request.json:
-            gone = request.json.get("delete", {}).get("ids", [])
-            new = [rule | {"id": "3"} for rule in request.json.get("add", [])]
-            self.rules = [rule for rule in self.rules if rule["id"] not in gone] + new
-            self.added += new
-        return {"data": self.rules}
-
-    def lines(self, numbers):
-        for number in numbers:
-            tag = "another program" if number == 99 else "mutirao"
-            event = {"data": self.post(number), "matching_rules": [{"id": "3", "tag": tag}]}
-            yield b"\r\n" + json.dumps(event).encode() + b"\r\n"
-
-
 def test_x_listens_reconnects_stops_at_its_cap_and_removes_only_its_rules(play, collect):
-    fake = play(Stream())
+    fake = play(fakes.Stream())
     fake.pages = [[1, 99, fakes.MALFORMED, 2], [3, 4, 5, 6]]
     fake.faults[0] = [Answer(b"", 503)]
     report = collect("x", "lexicon:age", "--set", "mode=stream", "--limit", 6)
@@ -165,7 +117,7 @@ def test_x_listens_reconnects_stops_at_its_cap_and_removes_only_its_rules(play, 
 def test_x_stores_from_an_open_stream_and_hangs_up_when_its_time_is_over(
     play, collect, monkeypatch
 ):
-    fake = play(Stream())
+    fake = play(fakes.Stream())
     keep_alives = (time.sleep(0.1) or b"\r\n" for _ in range(300))
     fake.faults[0] = [Answer(chain(fake.lines([1, 2]), keep_alives))]
     monkeypatch.setattr(X.fields["minutes"], "initial", 0.02)
@@ -175,7 +127,7 @@ def test_x_stores_from_an_open_stream_and_hangs_up_when_its_time_is_over(
 
 @pytest.mark.parametrize("fault", ["refusal", "rate_limit"])
 def test_x_never_waits_in_the_worker_for_its_stream(play, admin, run_jobs, fault):
-    fake = play(Stream())
+    fake = play(fakes.Stream())
     fake.faults[0] = [getattr(fake, fault)]
     launch(fake, admin, mode="stream")
     (job,) = run_jobs()

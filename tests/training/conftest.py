@@ -38,6 +38,32 @@ def tiny_encoder(needs, tmp_path_factory):
     return str(folder)
 
 
+@pytest.fixture(scope="session")
+def tiny_translator(needs, tmp_path_factory):
+    """A real Marian model, which answers “trem” to everything."""
+    needs("bert")
+    import torch
+    from transformers import MarianConfig, MarianMTModel
+
+    folder, tokenizer = tmp_path_factory.mktemp("translator"), made_up.tiny_tokenizer()
+    sizes = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
+    config = MarianConfig(
+        vocab_size=len(tokenizer),
+        d_model=8,
+        pad_token_id=0,
+        decoder_start_token_id=0,
+        eos_token_id=2,
+        forced_eos_token_id=2,
+        **{f"{side}_{name}": sizes[name] for name in sizes for side in ("encoder", "decoder")},
+    )
+    network = MarianMTModel(config)
+    with torch.no_grad():
+        network.final_logits_bias[0, tokenizer.convert_tokens_to_ids("trem")] = 100
+    network.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
 @pytest.fixture
 def quick(needs, request):
     """A recipe for a kind of model, with settings that suit a hundred short comments."""

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from mutirao.errors import UserError
-from tests.training.made_up import comments, tiny_tokenizer, write
+from tests.training.made_up import comments, write
 from training import translation
 from training.data import Data, Row, of_release
 
@@ -58,30 +58,9 @@ def test_a_campaigns_texts_leave_nothing_for_an_erasure_to_miss(asked, tmp_path)
     assert not list(tmp_path.glob("translations*"))
 
 
-def test_the_command_runs_a_marian_model_from_a_folder(needs, tmp_path):
-    needs("bert")
-    import torch
-    from transformers import MarianConfig, MarianMTModel
-
-    tokenizer = tiny_tokenizer()
-    sizes = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
-    config = MarianConfig(
-        vocab_size=len(tokenizer),
-        d_model=8,
-        pad_token_id=0,
-        decoder_start_token_id=0,
-        eos_token_id=2,
-        forced_eos_token_id=2,
-        **{f"{side}_{name}": sizes[name] for name in sizes for side in ("encoder", "decoder")},
-    )
-    network = MarianMTModel(config)
-    with torch.no_grad():
-        network.final_logits_bias[0, tokenizer.convert_tokens_to_ids("trem")] = 100
-    network.save_pretrained(tmp_path / "marian")
-    tokenizer.save_pretrained(tmp_path / "marian")
-
+def test_the_command_runs_a_marian_model_from_a_folder(tiny_translator, tmp_path):
     source, out = write(comments(4), tmp_path / "a.jsonl"), tmp_path / "b.jsonl"
-    call_command("translate", source, to="en", out=out, translator=str(tmp_path / "marian"))
+    call_command("translate", source, to="en", out=out, translator=tiny_translator)
     rows = [json.loads(line) for line in out.read_text().splitlines()]
     assert [row["label"] for row in rows] == comments(4).labels
     assert {word for row in rows for word in row["text"].split()} == {"trem"}
