@@ -4,8 +4,10 @@ import asyncio
 import json
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from statistics import median
+from threading import Event
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -95,15 +97,24 @@ def during_an_import_and_a_release(installation: Installation, site: Site, peopl
         installation.python(START_JOBS.format(path=path, source=source))
         await asyncio.gather(*(_keep_voting(*each, record) for each in phones))
 
-    asyncio.run(crowd())
+    with ThreadPoolExecutor(1) as pool:
+        largest = pool.submit(stage.largest_process, site.process.pid, ended := Event())
+        try:
+            asyncio.run(crowd())
+            rows = int(installation.python(STOP_IMPORT))
+            while (release := installation.python(RELEASE)) == "None":
+                time.sleep(10)
+        finally:
+            ended.set()
     print(
         f"{people:,} volunteers, {len(record.latencies):,} votes, {record.errors} errors: median "
         f"{1000 * median(record.latencies):.0f} ms, p95 {stage.p95(record.latencies):.0f} ms, "
         f"slowest {1000 * max(record.latencies):.0f} ms",
         flush=True,
     )
-    rows = int(installation.python(STOP_IMPORT))
-    while (release := installation.python(RELEASE)) == "None":
-        time.sleep(10)
-    print(f"Meanwhile {rows:,} rows were imported; the release was {release}", flush=True)
+    print(
+        f"Meanwhile {rows:,} rows were imported; the release was {release}; "
+        f"the largest process took {largest.result():.0f} MB",
+        flush=True,
+    )
     path.unlink()

@@ -9,7 +9,7 @@ job("corpus.ingest", _("Import a file"), template="corpus/import_report.html", f
     importing.import_file
 )
 job("corpus.rematch", _("Apply the lexicon to the corpus"))(lexicon.rematch)
-job("corpus.purge_originals", _("Purge unscrubbed texts"))(sources.purge_originals)
+job("corpus.purge_originals", _("Erase the original texts"))(sources.purge_originals)
 job("corpus.delete_source", _("Delete a source"))(sources.delete_source)
 job("corpus.index", _("Index comments for searching"), routine=True)(search.index)
 periodic(seconds=15)(search.index_if_behind)

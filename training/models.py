@@ -6,12 +6,13 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Campaign
 from mutirao.jobs.models import Job
 from releases.models import Release
+from training.snapshots import name_of
 
 
 class RunQuerySet(models.QuerySet["Run"]):
     def listed(self) -> "RunQuerySet":
         """Without the two large columns, which no list shows."""
-        return self.select_related("job").defer("result", "answers")
+        return self.select_related("job").prefetch_related("releases").defer("result", "answers")
 
 
 class Run(models.Model):
@@ -56,7 +57,9 @@ class Run(models.Model):
 
     @property
     def data_names(self) -> str:
-        return " + ".join(filter(None, [*self.sources, self.upload_name]))
+        titles = {name_of(release): str(release) for release in self.releases.all()}
+        names = [titles.get(name, name) for name in self.sources]
+        return " + ".join(filter(None, [*names, self.upload_name]))
 
 
 class Contest(models.Model):

@@ -50,14 +50,20 @@ def origin(url: str) -> str:
 
 
 def judge_status(status: int, headers: Mapping[str, str], place: str) -> None:
-    why = _("%(place)s answered with status %(status)s.") % {"place": place, "status": status}
+    facts = {"place": place, "status": status}
     if status == 429 or (status == 503 and "Retry-After" in headers):
         until = _retry_time(headers)
         raise Throttled(_("%(place)s asks for a pause (rate limit).") % {"place": place}, until)
     if status >= 500 or status == 408:
-        raise Passing(why)
+        raise Passing(_("%(place)s is not working at the moment (status %(status)s).") % facts)
+    if status in (404, 410):
+        raise Gone(_("There is nothing at %(place)s (status %(status)s).") % facts)
+    if status in (401, 403):
+        raise BadPage(
+            _("%(place)s needs a login, or turns collectors away (status %(status)s).") % facts
+        )
     if status >= 400:
-        raise Gone(why) if status in (404, 410) else BadPage(why)
+        raise BadPage(_("%(place)s did not accept the request (status %(status)s).") % facts)
 
 
 def _retry_time(headers: Mapping[str, str]) -> datetime | None:

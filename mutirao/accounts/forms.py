@@ -1,23 +1,43 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import (
+    AuthenticationForm,
+    PasswordChangeForm,
+    SetPasswordForm,
+    UserCreationForm,
+)
 from django.utils.translation import gettext_lazy as _
 
 from mutirao import limits
 from mutirao.accounts.models import Role, User
 
 
-class AccountForm(UserCreationForm):
+class BriefHelp(forms.BaseForm):
+    """One line in place of Django's list of password rules, which a refusal names anyway."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            if name.endswith("password1"):
+                field.help_text = _("At least 8 characters, and not a common one.")
+            elif name.endswith("password2"):
+                field.help_text = ""
+
+
+class NewPasswordForm(BriefHelp, SetPasswordForm):
+    pass
+
+
+class ChangePasswordForm(BriefHelp, PasswordChangeForm):
+    pass
+
+
+class AccountForm(BriefHelp, UserCreationForm):
     class Meta:
         model = User
         fields = ["username", "email"]
         help_texts = {"email": _("Optional. It lets you reset a forgotten password.")}
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
-        self.fields["password2"].help_text = ""
 
 
 class LoginForm(AuthenticationForm):

@@ -3,7 +3,6 @@
 from django.conf import settings as site_settings
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -14,7 +13,15 @@ from django.views.decorators.http import require_POST
 from mutirao import limits
 from mutirao.access import account, for_accounts, for_anyone, for_researchers
 from mutirao.accounts import actions
-from mutirao.accounts.forms import AccountForm, EmailForm, ForgotForm, KeyForm, LoginForm
+from mutirao.accounts.forms import (
+    AccountForm,
+    ChangePasswordForm,
+    EmailForm,
+    ForgotForm,
+    KeyForm,
+    LoginForm,
+    NewPasswordForm,
+)
 from mutirao.accounts.models import Role
 from mutirao.forms import errors_on, posted
 
@@ -34,7 +41,7 @@ def landing(request: HttpRequest) -> HttpResponse:
 def use_link(request: HttpRequest, token: str) -> HttpResponse:
     link = actions.find_link(token)
     data = posted(request)
-    form = SetPasswordForm(link.user, data) if link.user else AccountForm(data)
+    form = NewPasswordForm(link.user, data) if link.user else AccountForm(data)
     if form.is_valid():
         user = form.save(commit=False)
         actions.redeem_link(link, user)
@@ -64,7 +71,7 @@ def settings(request: HttpRequest) -> HttpResponse:
 
 @for_accounts
 def change_password(request: HttpRequest) -> HttpResponse:
-    form = PasswordChangeForm(account(request), posted(request))
+    form = ChangePasswordForm(account(request), posted(request))
     _limit_guesses(request)
     if form.is_valid():
         actions.save_credentials(form.save(commit=False))

@@ -42,7 +42,7 @@ def test_find_load_repeat_compare_and_censor(installation, site, new_page, tmp_p
     installation.python(PUBLISH_AND_TRAIN)
     page.reload()
     press(page, "Comentários da feira", "link")
-    press(page, "Create a researcher's account", "link")
+    press(page, "Create a researcher account", "link")
     for field, value in (
         ("username", "pesquisa"),
         ("password1", PASSWORD),

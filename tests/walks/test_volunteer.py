@@ -58,6 +58,7 @@ def test_practice_fifty_votes_a_dropped_connection_and_the_next_day(installation
         with page.expect_navigation():
             page.click(".actions .primary")
 
+    expect(page.locator("#status")).to_be_hidden()
     seen = answer(page, 50)
     expect(page.locator("#break")).to_be_visible()
     inspect(page, "volunteer-break")
