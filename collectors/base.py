@@ -36,7 +36,7 @@ LOOK_BACK = timedelta(days=7)
 NO_CONTEXT = (BadPage, Passing, *MISSHAPEN)
 OPEN_WEB_TERMS = gettext_lazy(
     "The site's robots.txt is obeyed, but its terms of use are for you to check. Releases carry "
-    "the scrubbed texts."
+    "the texts, without mentions, e-mail addresses, phone numbers or CPFs."
 )
 
 

@@ -12,9 +12,9 @@ from corpus.examining import Finding, serve_parent
 from corpus.mapping import Problem
 from corpus.records import Record
 from mutirao.errors import UserError
-from mutirao.sql import keeps_others_waiting
+from mutirao.giving_way import keeps_others_waiting
 
-# While people vote on SQLite, each waits for at most this many rows.
+# While people vote, each waits for at most this many rows.
 BUSY_BATCH = 250
 # Long texts come in smaller batches, so that they hold the write lock no longer.
 BATCH_CHARACTERS = 1_000_000

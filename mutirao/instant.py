@@ -5,6 +5,11 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
+_JOIN_BY_INDEX = (
+    "SET LOCAL enable_hashjoin=off; SET LOCAL enable_mergejoin=off; SET LOCAL enable_material=off; "
+    "SET LOCAL enable_seqscan=off; SET LOCAL jit=off"
+)
+
 
 @contextmanager
 def one_instant() -> Iterator[None]:
@@ -22,3 +27,12 @@ def one_instant() -> Iterator[None]:
         with transaction.atomic():
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
+
+
+@contextmanager
+def one_instant_by_index() -> Iterator[None]:
+    """For one campaign's rows. Left to itself, PostgreSQL reads the whole corpus for them."""
+    with one_instant():
+        if connection.vendor == "postgresql":
+            connection.cursor().execute(_JOIN_BY_INDEX)
+        yield

@@ -4,7 +4,6 @@ Everything here runs unchanged on SQLite and PostgreSQL.
 """
 
 import re
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
@@ -21,8 +20,13 @@ _PLAN_BY_INDEX = (
     "SET LOCAL enable_seqscan=off; SET LOCAL enable_bitmapscan=off; SET LOCAL enable_sort=off; "
     "SET LOCAL jit=off; SET LOCAL plan_cache_mode=force_generic_plan"
 )
+# The first commit frees the locks without waiting for the disk. The second, which is Django's, does
+# wait, for all the log before it too; the empty message is what gives it something to wait for.
+_COMMIT_EARLY = (
+    "SET LOCAL synchronous_commit=off; COMMIT AND CHAIN; "
+    "SELECT pg_logical_emit_message(true, 'mutirao', '')"
+)
 MAX_PARAMETERS = 32_766  # SQLite's limit
-BUSY_SECONDS = 2
 _prepared: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
 
 
@@ -43,6 +47,7 @@ class Session:
     def __init__(self, database: Any) -> None:
         self._cursor = database.connection.cursor()
         self._is_sqlite = database.vendor == "sqlite"
+        self._is_nested = len(database.atomic_blocks) > 1
         self._pending: list[str] = []
         self._values: list[Any] = []
         if not self._is_sqlite:
@@ -72,6 +77,12 @@ class Session:
             self._pending, self._values = [], []
             self._cursor.execute(sql, values)
 
+    def let_others_in(self) -> None:
+        """As the last step: others need not wait for the disk, though the session's end does."""
+        if not (self._is_sqlite or self._is_nested):
+            self._pending.append(_COMMIT_EARLY)
+        self.flush()
+
 
 @contextmanager
 def session() -> Iterator[Session]:
@@ -80,21 +91,6 @@ def session() -> Iterator[Session]:
         opened = Session(database)
         yield opened
         opened.flush()
-
-
-@contextmanager
-def giving_way() -> Iterator[None]:
-    """Let other writers go first. Only SQLite has one lock for all of them."""
-    connection.gives_way = True  # type: ignore[attr-defined]
-    try:
-        yield
-    finally:
-        connection.gives_way = False  # type: ignore[attr-defined]
-
-
-def keeps_others_waiting() -> bool:
-    """Whether a writer has lately had to wait for this job's transactions."""
-    return time.monotonic() - getattr(connection, "waited_for_at", float("-inf")) < BUSY_SECONDS
 
 
 def insert_new(

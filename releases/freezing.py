@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Reason
 from mutirao.errors import Conflict, Missing
-from mutirao.instant import one_instant
+from mutirao.instant import one_instant_by_index
 from releases import splits
 from releases.export import write_export
 from releases.figures import measure
@@ -100,7 +100,7 @@ def _gather(series: Series, placed: dict[int, str], progress: Progress) -> tuple
     if latest := Release.objects.filter(campaign=series.pk).first():
         earlier = rows(read_part(latest.snapshot, "splits"), "id", "split")
         placed.update((pk, sys.intern(split)) for pk, split in earlier)
-    with one_instant():
+    with one_instant_by_index():
         campaign = Campaign.objects.get(pk=series.pk)
         refuse_undecided(campaign)
         about, reading = describe(campaign, series), read_campaign(campaign)

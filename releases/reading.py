@@ -15,11 +15,12 @@ from annotation.models import Ballot, Campaign, Reason
 from annotation.voting.desk import parse_reliability
 from corpus.models import Source
 from corpus.scrub import scrub
+from mutirao.giving_way import FETCHED_ROWS, give_way
 from mutirao.home import site_url
 from mutirao.keys import keyed_hash
 from releases.models import Permission, Series
 from releases.sharing import RESTRICTED, public_id
-from releases.snapshot import BATCH, KINDS, SPANS, VOLUNTEERS, VOTES, converted, item_schema, rows
+from releases.snapshot import KINDS, SPANS, VOLUNTEERS, VOTES, converted, item_schema, rows
 from releases.tallies import tally
 
 _NUMBER, _TEXT = pa.int64(), pa.string()
@@ -142,6 +143,7 @@ def _fetch(query: QuerySet[Any], columns: dict[str, pa.DataType]) -> pa.Table:
     batches = []
     with connection.chunked_cursor() as cursor:
         cursor.execute(*query.values_list(*columns).query.sql_with_params())
-        while batch := cursor.fetchmany(BATCH):
+        while batch := cursor.fetchmany(FETCHED_ROWS):
+            give_way()
             batches.append(pa.RecordBatch.from_struct_array(pa.array(batch, pa.struct(schema))))
     return pa.Table.from_batches(batches, schema)

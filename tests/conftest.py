@@ -32,6 +32,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "one_engine: slow, and no different on PostgreSQL")
+    config.addinivalue_line("markers", "postgres_only: about something that SQLite lacks")
 
 
 def pytest_collection_modifyitems(items):
@@ -48,6 +49,8 @@ def pytest_collection_modifyitems(items):
                 or {"db", "transactional_db", "installation"} & set(item.fixturenames)
             )
         ]
+    else:
+        items[:] = [item for item in items if not item.get_closest_marker("postgres_only")]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,10 +1,16 @@
 """A campaign's items, volunteers and answers, read once for a review."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from annotation.models import Ballot, BallotState, Campaign, GoldCheck, Standing
+from mutirao.giving_way import FETCHED_ROWS, give_way
+from mutirao.instant import one_instant_by_index
 
 
 class PastItem(NamedTuple):
@@ -43,11 +49,11 @@ class History:
     checks: list[Answer]
 
 
+@one_instant_by_index()
 def read_history(campaign: Campaign) -> History:
-    """Takes no lock. Answers to whatever appeared after its own read wait for the next review."""
     fields = [*PastItem._fields[:-3], *(f"comment__{name}" for name in PastItem._fields[-3:])]
     known = campaign.items.exclude(votes=0, gold_label="", label="")
-    items = {row[0]: PastItem._make(row[1:]) for row in known.values_list("pk", *fields).iterator()}
+    items = {row[0]: PastItem._make(row[1:]) for row in _rows(known.values_list("pk", *fields))}
     volunteers = {
         row[0]: PastVolunteer._make(row[1:])
         for row in campaign.volunteers.values_list("pk", *PastVolunteer._fields)
@@ -61,6 +67,13 @@ def read_history(campaign: Campaign) -> History:
     return History(
         items,
         volunteers,
-        [Answer(*row) for row in ballots.iterator() if row[0] in counted and row[1] in active],
-        [Answer(*row) for row in checks.iterator() if row[0] in gold and row[1] in active],
+        [Answer(*row) for row in _rows(ballots) if row[0] in counted and row[1] in active],
+        [Answer(*row) for row in _rows(checks) if row[0] in gold and row[1] in active],
     )
+
+
+def _rows(query: QuerySet[Any, Any]) -> Iterator[Any]:
+    rows = query.iterator(FETCHED_ROWS)
+    while batch := list(islice(rows, FETCHED_ROWS)):
+        give_way()
+        yield from batch

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -66,25 +66,30 @@ def _line_for(slug: str) -> threading.Lock:
 @contextmanager
 def booth_of(slug: str, token: str) -> Iterator["Booth"]:
     """One transaction at the campaign's desk, as the volunteer who holds this token."""
-    unknown = Unidentified("Join this campaign first, through its invitation link.")
-    if not (handle := handle_in(token)):
-        raise unknown
-    with _line_for(slug), sql.session() as session:
-        if not (rows := session.read(_LOCK, handle)):
-            raise unknown
-        desk = Desk(session, rows[0][:9])
-        if desk.campaign.slug != slug:
-            raise unknown
-        *fields, cursors = rows[0][9:]
-        voter = Voter(*fields, cursors=[int(turn) for turn in cursors.split()])  # type: ignore[misc]
-        if voter.standing == "excluded":
-            raise NotAllowed("The organisers have ended your part in this campaign.")
-        _pace(voter, desk.now)
-        desk.expire_loans()
-        yield Booth(desk, voter)
-        cursors = " ".join(map(str, voter.cursors))
-        session.write(_SAVE_VOTER, voter.id, voter.answers, voter.rested_at, cursors)
-        desk.close()
+    with ExitStack() as line:
+        line.enter_context(_line_for(slug))
+        with sql.session() as session:
+            booth = _enter(session, slug, handle_in(token))
+            yield booth
+            voter = booth.voter
+            cursors = " ".join(map(str, voter.cursors))
+            session.write(_SAVE_VOTER, voter.id, voter.answers, voter.rested_at, cursors)
+            booth.desk.close()
+            session.let_others_in()
+            line.close()
+
+
+def _enter(session: sql.Session, slug: str, handle: str | None) -> "Booth":
+    rows = session.read(_LOCK, handle) if handle else []
+    if not rows or (desk := Desk(session, rows[0][:9])).campaign.slug != slug:
+        raise Unidentified("Join this campaign first, through its invitation link.")
+    *fields, cursors = rows[0][9:]
+    voter = Voter(*fields, cursors=[int(turn) for turn in cursors.split()])  # type: ignore[misc]
+    if voter.standing == "excluded":
+        raise NotAllowed("The organisers have ended your part in this campaign.")
+    _pace(voter, desk.now)
+    desk.expire_loans()
+    return Booth(desk, voter)
 
 
 def _pace(voter: Voter, now: float) -> None:

@@ -7,6 +7,7 @@ volunteer has already met is stepped over once rather than at every request.
 
 from dataclasses import dataclass
 from functools import cache
+from math import ceil
 from typing import NamedTuple
 
 from annotation.consensus import Queue
@@ -106,7 +107,7 @@ def _lend_from(desk: Desk, voter: Voter, queues: tuple[Queue, ...], count: int) 
 
 
 def start_loan(desk: Desk) -> float:
-    """When a loan made now expires."""
-    expires_at = desk.now + LOAN_SECONDS
+    """When a loan made now expires: on a whole second, since each expiry reads every loan."""
+    expires_at = ceil(desk.now) + LOAN_SECONDS
     desk.next_expiry = min(desk.next_expiry, expires_at)
     return expires_at

@@ -17,12 +17,14 @@ from django.utils import timezone
 from mutirao import backups
 from mutirao.backups import tables
 from mutirao.errors import Conflict
+from mutirao.giving_way import give_way, giving_way
 from mutirao.instant import one_instant
 
 Progress = Callable[[str], None]
 ATTEMPTS = 5
 
 
+@giving_way()
 def save(file: IO[bytes], progress: Progress) -> dict[str, Any]:
     """Write the database as of one instant, with the files that it then had."""
     for _ in range(ATTEMPTS):
@@ -62,6 +64,7 @@ def _write(
         table, rows = model._meta.db_table, 0
         with archive.open(f"{backups.TABLES}{table}.jsonl", "w", force_zip64=True) as to:
             for count in tables.dump(model, to):
+                give_way()
                 rows += count
                 progress(f"{table}: {rows:,} rows")
         columns, last_id = tables.columns_of(model), tables.last_id(model)

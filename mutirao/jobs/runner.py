@@ -18,11 +18,11 @@ from django.db.models import F
 from django.utils import timezone, translation
 
 from mutirao.errors import UserError
+from mutirao.giving_way import giving_way
 from mutirao.jobs.actions import new_job
 from mutirao.jobs.models import MAX_DEATHS, Job, Status
 from mutirao.jobs.registry import Periodic
 from mutirao.jobs.work import Postponed, Stopped, Work
-from mutirao.sql import giving_way
 
 logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 5

@@ -11,8 +11,7 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-# After keeping others waiting, a job leaves the lock alone for this many times as long.
-REST_FACTOR, LONGEST_REST = 3, 0.5
+from mutirao.giving_way import rest_after
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -56,7 +55,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 fcntl.flock(self._waiting, fcntl.LOCK_UN)
             else:
                 self.waited_for_at = now = time.monotonic()
-                self._rests_until = now + min(REST_FACTOR * (now - self._taken_at), LONGEST_REST)
+                self._rests_until = now + rest_after(now - self._taken_at)
         self._taken_at = 0.0
         fcntl.flock(self._queue, fcntl.LOCK_UN)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import count
+from math import ceil
 from types import SimpleNamespace
 
 import pytest
@@ -102,7 +103,7 @@ class Voting(RuleBasedStateMachine):
         for card in cards:
             assert eligible[card.id] == min(eligible.values())
             self.reached[eligible[card.id]] += 1
-            self.loans[person, card.id] = clock.now + selection.LOAN_SECONDS
+            self.loans[person, card.id] = ceil(clock.now) + selection.LOAN_SECONDS
 
     @rule(person=people, label=labels)
     def ask_and_vote(self, person, label):
@@ -142,7 +143,7 @@ class Voting(RuleBasedStateMachine):
             self.people[pair[0]].undo(pair[1])
             self.undone.add(self.votes.pop(pair)[1])
             has_room = self.free_places(pair[1]) > 0
-            self.loans[pair] = clock.now + selection.LOAN_SECONDS if has_room else 0
+            self.loans[pair] = ceil(clock.now) + selection.LOAN_SECONDS if has_room else 0
 
     @rule(pick=picks)
     def skip(self, pick):
