@@ -20,6 +20,7 @@ from corpus.records import Record
 from corpus.reports import add_batch, resumed_report
 from corpus.uploads import discard_upload
 from mutirao.errors import Missing, UserError
+from mutirao.giving_way import give_way
 from mutirao.jobs.work import Work
 
 
@@ -77,6 +78,7 @@ def import_records(
                 add_batch(report, rows=rows, problems=problems + rejected, **counts)
                 work.save_checkpoint(report)
             work.progress(*position(), _("Rows read: %(count)s") % {"count": report["rows"]})
+            give_way()
     return report | {"source": source.name}
 
 

@@ -9,6 +9,7 @@ from corpus.matching import Matcher, matcher_for, parts_of
 from corpus.models import Comment, Expression, Source
 from corpus.text import clean, fold
 from mutirao.errors import Conflict, UserError
+from mutirao.giving_way import give_way
 from mutirao.jobs.actions import enqueue
 from mutirao.jobs.work import Work
 
@@ -54,6 +55,7 @@ def rematch(work: Work) -> dict[str, Any]:
                 _flip(source_id, ids, to=not was_hit)
             work.save_checkpoint({"after": after})
         work.progress(min(after, last), last)
+        give_way()
     return {}
 
 

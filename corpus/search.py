@@ -19,6 +19,7 @@ from django.db.models import Max
 
 from corpus.models import Comment, Source, WordList
 from corpus.text import fold, split_words
+from mutirao.giving_way import give_way
 from mutirao.jobs.actions import enqueue
 from mutirao.jobs.models import UNFINISHED, Job
 from mutirao.jobs.work import Work
@@ -144,6 +145,7 @@ def index(work: Work) -> dict[str, Any]:
     for done, segment in enumerate(missing):
         _index_segment(segment)
         work.progress(done, len(missing))
+        give_way()
     return {}
 
 

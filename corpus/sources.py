@@ -9,6 +9,7 @@ from django.db.models import PROTECT, Count, F, Q
 from corpus import search
 from corpus.models import Comment, Source
 from mutirao.errors import Conflict
+from mutirao.giving_way import give_way
 from mutirao.jobs.work import Work
 
 BATCH = 5000
@@ -58,3 +59,4 @@ def _comment_ids(source: Source, work: Work) -> Iterator[list[int]]:
         if ids := [pk for pk, owner in window.values_list("pk", "source") if owner == source.pk]:
             yield ids
         work.progress(start, source.last_comment_id)
+        give_way()

@@ -19,7 +19,8 @@ FETCHED_ROWS = 1000  # a step of a long read
 _SHORTEST_STRETCH = 0.01
 # Whether this transaction has written, and so holds locks; and whether anyone waits for one.
 _LOOK_AROUND = """SELECT txid_current_if_assigned() IS NOT NULL,
-    EXISTS (SELECT FROM pg_locks WHERE NOT granted)"""
+    EXISTS (SELECT FROM pg_stat_activity
+            WHERE datname = current_database() AND wait_event_type = 'Lock')"""
 
 
 @contextmanager
@@ -36,7 +37,7 @@ def rest_after(seconds: float) -> float:
 
 
 def give_way() -> None:
-    """Call between the steps of long work. Cheap enough for a loop."""
+    """Call between the steps of long work on the database."""
     if connection.vendor == "sqlite" or not getattr(connection, "gives_way", False):
         return
     if (worked := time.monotonic() - connection.rested_at) < _SHORTEST_STRETCH:

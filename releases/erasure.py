@@ -16,6 +16,7 @@ from corpus.models import Comment
 from corpus.removal import erase_comments
 from corpus.storing import MAX_CONTEXT_LENGTH
 from corpus.text import number_for
+from mutirao.giving_way import give_way
 from mutirao.jobs.work import Work
 from releases.export import write_export
 from releases.figures import measure
@@ -37,6 +38,7 @@ def erase(work: Work) -> dict[str, Any]:
     _clear_quotations(ids)
     for number, batch in enumerate(_batches(ids)):
         work.progress(number * BATCH, len(ids), _("Erasing from the corpus"))
+        give_way()
         with transaction.atomic():
             forget_comments(batch)
             # A purged "Parabéns!" must not bar everyone else's.

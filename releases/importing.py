@@ -20,6 +20,7 @@ from corpus.platforms import PLATFORMS
 from corpus.records import Record
 from corpus.storing import source_named
 from mutirao.errors import UserError
+from mutirao.giving_way import give_way
 from mutirao.jobs.work import Work
 from releases.freezing import take_snapshot
 from releases.publishing import describe_series
@@ -72,6 +73,7 @@ def import_release(work: Work) -> dict[str, Any]:
                 report["votes"] += sum(len(votes[row.id]) for row in kept.values())
         done = report["comments"] + report["rejected"]
         work.progress(done, len(contents.items), _("Storing comments and votes"))
+        give_way()
     if placed:
         take_snapshot(campaign, placed=placed)  # which hands the splits on to the next release
     return {**report, "without_text": contents.without_text}

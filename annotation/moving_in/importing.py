@@ -21,6 +21,7 @@ from corpus.records import Record
 from corpus.reports import add_batch, resumed_report
 from corpus.uploads import discard_upload
 from mutirao.errors import Missing, UserError
+from mutirao.giving_way import give_way
 from mutirao.jobs.work import Work
 
 
@@ -62,6 +63,7 @@ def import_labelled(work: Work) -> dict[str, Any]:
             )
             work.save_checkpoint(report)
         work.progress(report["rows"], total)
+        give_way()
 
     ids = [each for each in (params["file"], params.get("texts")) if isinstance(each, int)]
     for upload in Upload.objects.filter(pk__in=ids):

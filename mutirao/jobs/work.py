@@ -8,7 +8,6 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from mutirao.giving_way import give_way
 from mutirao.jobs.models import Job, Status
 
 
@@ -34,7 +33,6 @@ class Work:
 
     def progress(self, done: int, total: int | None = None, note: str = "") -> None:
         """Show how far the job is, and stop if it was cancelled. Cheap enough for a loop."""
-        give_way()
         if time.monotonic() - self._reported_at < 0.5 and done != total:
             return
         self._reported_at = time.monotonic()
