@@ -103,8 +103,8 @@ def test_a_damaged_release_is_refused_before_anything_is_stored(tmp_path, monkey
 
 
 def test_rebuilding_gives_the_same_bytes_whatever_has_happened_since(settings, monkeypatch):
-    for module in (reading, tallies, formats):
-        monkeypatch.setattr(module, "BATCH", 7)  # as a large campaign is handled: in many pieces
+    for module, size in ((reading, "FETCHED_ROWS"), (tallies, "BATCH"), (formats, "BATCH")):
+        monkeypatch.setattr(module, size, 7)  # as a large campaign is handled: in many pieces
     campaign = varied_campaign()
     first = published(campaign)
     before = {file["name"]: content(first, file["name"]) for file in first.files}
