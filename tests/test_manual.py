@@ -102,5 +102,6 @@ def test_the_pages_from_the_corpus_to_the_api(installation, folder):
             answer = json.loads(subprocess.check_output(script, shell=True))
             known["TOKEN"] = answer.get("token") or known["TOKEN"]
             known.update(("ID", str(item["id"])) for item in answer.get("items", []))
-    cast = "Ballot.objects.filter(campaign__slug='eleicoes').exclude(voted_at=None)"
-    assert installation.python(f"print({cast}.count())") == "1"
+    # The page before imported a gold item, which a newcomer may be lent first.
+    answers = "Volunteer.objects.filter(campaign__slug='eleicoes').latest('pk').answers"
+    assert installation.python(f"print({answers})") == "1"
