@@ -27,7 +27,7 @@ _NICENESS = 10
 
 
 def finished_runs() -> Any:
-    return Run.objects.exclude(macro_f1=None).defer("result", "answers")
+    return Run.objects.finished().light()
 
 
 def current_run(campaign: Campaign | None = None) -> Run | None:

@@ -50,7 +50,7 @@ class CampaignChoice(serializers.Serializer[Any]):
 class RunViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Run]):
     """Training runs, and the models that they made."""
 
-    queryset = Run.objects.listed()
+    queryset = Run.objects.light().select_related("job")
     serializer_class = RunSerializer
     parser_classes = [JSONParser, parsers.MultiPartParser]
     lookup_value_regex = r"\d{1,18}"

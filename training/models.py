@@ -10,9 +10,16 @@ from training.snapshots import name_of
 
 
 class RunQuerySet(models.QuerySet["Run"]):
+    def light(self) -> "RunQuerySet":
+        """Without the two large columns."""
+        return self.defer("result", "answers")
+
+    def finished(self) -> "RunQuerySet":
+        return self.exclude(macro_f1=None)
+
     def listed(self) -> "RunQuerySet":
-        """Without the two large columns, which no list shows."""
-        return self.select_related("job").prefetch_related("releases").defer("result", "answers")
+        """With all that a page's list shows of each."""
+        return self.light().select_related("job").prefetch_related("releases")
 
 
 class Run(models.Model):

@@ -17,7 +17,7 @@ _MOST_LISTED = 100
 
 def runs_of(release: Release) -> list[Run]:
     """Those that learnt from nothing else, and so tell nothing of other data."""
-    finished = release.runs.exclude(macro_f1=None).filter(upload_name="").defer("answers")
+    finished = release.runs.finished().filter(upload_name="").defer("answers")
     return [run for run in finished[:_MOST_LISTED] if len(run.sources) == 1]
 
 

@@ -58,7 +58,7 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
             "trivial": max(each["macro_f1"] for each in run.result["baselines"].values()),
             "contests": run.contests.select_related("campaign"),
             "in_use": registry.campaigns_using(run),
-            "others": Run.objects.listed().exclude(pk=pk).exclude(macro_f1=None)[:100],
+            "others": Run.objects.finished().listed().exclude(pk=pk)[:100],
             "campaigns": [
                 campaign
                 for campaign in Campaign.objects.all()
@@ -75,7 +75,7 @@ def download_report(request: HttpRequest, pk: int, extension: str) -> HttpRespon
 
 @for_admins
 def download_model(request: HttpRequest, pk: int) -> FileResponse:
-    return downloads.model_file(get_object_or_404(Run.objects.listed(), pk=pk))
+    return downloads.model_file(get_object_or_404(Run.objects.light(), pk=pk))
 
 
 def _number(text: str) -> int:
