@@ -18,6 +18,7 @@ from corpus.actions.copies import known_comments
 from corpus.actions.removal import with_text_keys
 from corpus.models import Purpose, Source
 from corpus.records import Record
+from corpus.text.examination import Finding
 from corpus.text.labels import label_key
 from corpus.text.normalising import clean
 from mutirao.db.lists import numbers
@@ -57,14 +58,14 @@ def place_texts(
     reason: str,
     *,
     attach: bool = False,
+    findings: Sequence[Finding] | None = None,
 ) -> Placed:
     """Store the comments, and find or make the campaign's item for each.
 
     With `attach`, one that the corpus already has is not stored again, and keeps its terms.
+    `findings` are as for `storage.prepare`.
     """
-    texts = list({record.text for record in records})  # each comes once for every vote on it
-    findings = dict(zip(texts, storage.examiner()(texts), strict=True))
-    prepared = storage.prepare(source, records, [findings[record.text] for record in records])
+    prepared = storage.prepare(source, records, findings)
     known = known_comments([comment for _, comment in prepared.comments]) if attach else {}
     keys = {id(record): known.get(new, new).text_key for record, new in prepared.comments}
     prepared.comments = [pair for pair in prepared.comments if pair[1] not in known]

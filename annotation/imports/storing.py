@@ -1,7 +1,7 @@
 """Storing one batch of a file's entries, with a note of what the import brought."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import F
@@ -11,12 +11,14 @@ from annotation.actions.merging import merge
 from annotation.annotators import files
 from annotation.imports.labels import Meanings
 from annotation.imports.reading.entries import Entry
+from annotation.imports.spool import Examined
 from annotation.maths.consensus import UNSURE
 from annotation.models import Campaign, Item, Reason, Volunteer, Vote, VoteImport
 from annotation.models.volunteers import MAX_NAME
 from annotation.quality import gold
 from annotation.voting.lock import LockedCampaign, lock_campaign
 from corpus.files.table import Problem
+from corpus.text.examination import Finding
 from corpus.text.normalising import clean
 from mutirao.db.lists import numbers
 from mutirao.db.sql import insert_new
@@ -60,7 +62,7 @@ class Given(NamedTuple):
 def store(
     locked: LockedCampaign,
     record: VoteImport,
-    batch: Sequence[Entry],
+    batch: Sequence[Examined],
     meanings: Meanings,
     model: str,
 ) -> tuple[Counter[str], list[Problem]]:
@@ -72,7 +74,7 @@ def store(
         raise Conflict("This import has been undone. Import the file again.")
     counts, problems = Counter[str](), list[Problem]()
     usable = []
-    for entry in batch:
+    for entry, _ in batch:
         try:
             label = _label_of(entry, meanings, is_gold=record.is_gold)
         except UserError as why:
@@ -83,7 +85,8 @@ def store(
         else:
             counts["left_out"] += 1
 
-    placed = _place(locked, record, usable, problems)
+    findings = {id(entry.record): finding for entry, finding in batch if finding}
+    placed = _place(locked, record, usable, findings, problems)
     labelled = [each for each in placed if each.label]
     counts["unvoted"] = len(placed) - len(labelled)
     if record.is_gold:
@@ -91,8 +94,9 @@ def store(
     else:
         votes = _with_follow_ups(labelled, meanings, counts, problems)
         of_people, of_models = [], []
+        models = {who: files.model_named(model, who) for who in {x.vote.volunteer for x in votes}}
         for each in votes:
-            if name := files.model_named(model, each.vote.volunteer):
+            if name := models[each.vote.volunteer]:
                 of_models.append(each._replace(vote=each.vote._replace(volunteer=name)))
             else:
                 of_people.append(each)
@@ -128,6 +132,7 @@ def _place(
     locked: LockedCampaign,
     record: VoteImport,
     usable: list[tuple[Entry, str]],
+    findings: Mapping[int, Finding],
     problems: list[Problem],
 ) -> list[Placed]:
     if not record.source:
@@ -135,7 +140,12 @@ def _place(
     # The votes of one row share its record.
     records = list({id(entry.record): entry.record for entry, _ in usable if entry.record}.values())
     placed = bulk.place_texts(
-        locked, record.source, records, Reason.IMPORTED, attach=not record.is_gold
+        locked,
+        record.source,
+        records,
+        Reason.IMPORTED,
+        attach=not record.is_gold,
+        findings=[findings[id(each)] for each in records],
     )
     items = dict(zip(map(id, records), placed.item_ids, strict=True))
     rejected = {id(each): why for each, why in placed.rejected}

@@ -1,8 +1,8 @@
 """The job that takes labelled comments into a campaign, as votes or as gold."""
 
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import fields
 from itertools import islice
 from pathlib import Path
@@ -12,10 +12,10 @@ from typing import Any, BinaryIO, NamedTuple, cast
 from django.utils.timezone import get_default_timezone
 
 from annotation.actions import bulk
-from annotation.imports import history, storing
+from annotation.imports import history, spool, storing
 from annotation.imports.labels import Meanings
 from annotation.imports.reading import potato_state
-from annotation.imports.reading.entries import Entries
+from annotation.imports.reading.entries import Entries, Entry
 from annotation.imports.reading.sheets import Reading, VoteFile
 from annotation.models import Campaign, VoteImport
 from annotation.protocols import Protocol
@@ -27,12 +27,13 @@ from corpus.imports.uploads import discard_upload
 from corpus.models import Upload
 from corpus.platforms import FILE
 from corpus.text.examination import collect_garbage_rarely
+from mutirao.db.sql import expect_large_batches
 from mutirao.db.throttling import give_way, keeps_others_waiting
 from mutirao.errors import Missing, UserError
 from mutirao.jobs.work import Work
 
 # While nobody waits for the campaign, a batch grows until it takes this much CPU under the lock.
-LOCK_SECONDS, MOST_ROWS = 0.4, 5000
+LOCK_SECONDS, MOST_ROWS = 0.4, 10_000
 
 
 @contextmanager
@@ -82,7 +83,7 @@ class Survey(NamedTuple):
     volunteers: set[str]
 
 
-def survey(entries: Entries, meanings: Meanings) -> Survey:
+def survey(entries: Iterable[Entry], meanings: Meanings) -> Survey:
     total, votes, volunteers, first_problem = 0, 0, set(), None
     for entry in entries:
         total += 1
@@ -107,7 +108,8 @@ def import_labelled(work: Work) -> dict[str, Any]:
     with ExitStack() as stack:
         files = Files(stack, params, campaign.protocol)
         entries, meanings = files.entries(), Meanings(campaign.protocol, params.get("map", {}))
-        found = survey(entries, meanings)
+        read = stack.enter_context(TemporaryFile())
+        found = survey(spool.keeping(entries, read), meanings)
         try:
             meanings.require_all()
         except UserError as why:
@@ -129,7 +131,7 @@ def import_labelled(work: Work) -> dict[str, Any]:
         for earlier in replaced:
             history.take_back(earlier)
         storing.unite_spellings(campaign, found.volunteers)
-        report = _store_all(work, record, entries, meanings, found.entries)
+        report = _store_all(work, record, spool.kept(read), meanings, found.entries)
         for earlier in replaced:
             history.tidy(earlier)
         report |= _account(entries, report)
@@ -157,32 +159,34 @@ def name_of(file_name: str, volunteers: set[str]) -> str:
 
 
 def _store_all(
-    work: Work, record: VoteImport, entries: Entries, meanings: Meanings, total: int
+    work: Work, record: VoteImport, entries: Iterator[Entry], meanings: Meanings, total: int
 ) -> dict[str, Any]:
     report = dict.fromkeys(storing.OTHER_COUNTS, 0) | resumed_report(work)
     model = work.params.get("model", "")
-    waiting, size = islice(entries, report["rows"], None), bulk.BATCH
-    while batch := list(islice(waiting, size)):
-        began = time.thread_time()
-        with lock_campaign(record.campaign_id) as locked:
-            counts, problems = storing.store(locked, record, batch, meanings, model)
-            add_batch(
-                report,
-                rows=len(batch),
-                added=counts["added"],
-                duplicates=counts["duplicates"],
-                problems=problems,
+    size = bulk.BATCH
+    expect_large_batches()
+    with closing(spool.examined(islice(entries, report["rows"], None))) as waiting:
+        while batch := list(islice(waiting, size)):
+            began = time.thread_time()
+            with lock_campaign(record.campaign_id) as locked:
+                counts, problems = storing.store(locked, record, batch, meanings, model)
+                add_batch(
+                    report,
+                    rows=len(batch),
+                    added=counts["added"],
+                    duplicates=counts["duplicates"],
+                    problems=problems,
+                )
+                report |= {name: report[name] + counts[name] for name in storing.OTHER_COUNTS}
+                work.save_checkpoint(report)
+            fitting = int(size * LOCK_SECONDS / (time.thread_time() - began + 1e-3))
+            work.progress(report["rows"], total)
+            give_way()
+            size = (
+                bulk.BATCH
+                if keeps_others_waiting()
+                else max(min(fitting, 2 * size, MOST_ROWS), bulk.BATCH)
             )
-            report |= {name: report[name] + counts[name] for name in storing.OTHER_COUNTS}
-            work.save_checkpoint(report)
-        fitting = int(size * LOCK_SECONDS / (time.thread_time() - began + 1e-3))
-        work.progress(report["rows"], total)
-        give_way()
-        size = (
-            bulk.BATCH
-            if keeps_others_waiting()
-            else max(min(fitting, 2 * size, MOST_ROWS), bulk.BATCH)
-        )
     return report
 
 

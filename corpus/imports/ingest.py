@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils.timezone import get_default_timezone
 from django.utils.translation import gettext as _
 
@@ -21,6 +21,7 @@ from corpus.imports.reports import add_batch, resumed_report, storable
 from corpus.imports.uploads import discard_upload
 from corpus.models import Source, Upload
 from corpus.records import Record
+from mutirao.db.sql import expect_large_batches
 from mutirao.db.throttling import give_way
 from mutirao.errors import Missing, UserError
 from mutirao.jobs.work import Work
@@ -84,9 +85,7 @@ def import_records(
 ) -> dict[str, Any]:
     """Store records in short batches, resuming after those that an earlier attempt stored."""
     report = resumed_report(work)
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        # Or each batch writes the pages that it changes to a temporary file too.
-        connection.cursor().execute("PRAGMA temp_store=MEMORY")
+    expect_large_batches()
     with closing(examined_batches(islice(entries, report["rows"], None))) as batches:
         for records, problems, findings in _explained(batches, report):
             prepared = storage.prepare(source, records, findings)

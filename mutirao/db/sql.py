@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from hashlib import blake2b
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import Any, Generic, TypeVar, get_origin, get_type_hints
 from weakref import WeakKeyDictionary
 
@@ -37,7 +37,8 @@ _COMMIT_EARLY = (
     "SET LOCAL synchronous_commit=off; COMMIT AND CHAIN; "
     "SELECT pg_logical_emit_message(true, 'mutirao', '')"
 )
-MAX_PARAMETERS = 32_766  # SQLite's limit
+# SQLite compiles a statement for each number of rows, and its driver keeps the last hundred or so.
+_ROWS_IN_A_STATEMENT = 200
 _PARAMETER = re.compile(r":(\w+)")
 _prepared: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
 
@@ -179,6 +180,13 @@ def session() -> Iterator[Session]:
             opened._send()
 
 
+def expect_large_batches() -> None:
+    """Call before an import, outside any transaction."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        # Or each batch writes the pages that it changes to a temporary file too.
+        connection.cursor().execute("PRAGMA temp_store=MEMORY")
+
+
 def as_json(value: Any) -> Any:
     """A value for a JSON column of `insert_new` and `query_with`."""
     encoded = orjson.dumps(value)
@@ -214,19 +222,18 @@ def query_with(
             wrapper.execute(f"WITH given AS ({given}) {sql}", [records.decode()])
             return list(wrapper.fetchall())
         # Django's cursor would rewrite each placeholder, which costs more than binding it.
-        cursor, step = connection.connection.cursor(), MAX_PARAMETERS // len(columns)
-        found = []
-        for part in (rows[start : start + step] for start in range(0, len(rows), step)):
-            # Many columns are empty in every row, and binding those would take half of the time.
-            by_column = list(zip(*part, strict=True))
-            places = [_literal_for(values) or "?" for values in by_column]
-            bound = compress(by_column, [place == "?" for place in places])
-            parameters, one_row = (
-                chain.from_iterable(zip(*bound, strict=True)),
-                f"({','.join(places)})",
+        cursor, found = connection.connection.cursor(), []
+        # Many columns are empty in every row, and binding those would take half of the time.
+        by_column = list(zip(*rows, strict=True))
+        places = [_literal_for(values) or "?" for values in by_column]
+        bound = list(compress(by_column, [place == "?" for place in places]))
+        parameters, one_row = chain.from_iterable(zip(*bound, strict=True)), f"({','.join(places)})"
+        for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
+            count = min(len(rows) - start, _ROWS_IN_A_STATEMENT)
+            cursor.execute(
+                f"WITH given ({names}) AS (VALUES {','.join([one_row] * count)}) {sql}",
+                [*islice(parameters, count * len(bound))],
             )
-            given = f"VALUES {','.join([one_row] * len(part))}"
-            cursor.execute(f"WITH given ({names}) AS ({given}) {sql}", [*parameters])
             found += cursor.fetchall()
         return found
 
