@@ -3,6 +3,8 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from corpus.platforms import FILE
+
 
 class Kind(models.TextChoices):
     """The ten kinds of intolerance in Bispo (2018), Table 5."""
@@ -104,7 +106,13 @@ class Comment(models.Model):
                 name="comment_text_once",
             ),
         ]
-        indexes = [models.Index(fields=["source", "lexicon_hit", "text_key"], name="comment_draw")]
+        indexes = [
+            models.Index(fields=["source", "lexicon_hit", "text_key"], name="comment_draw"),
+            # Without it, a release looks for each of its texts in every source.
+            models.Index(
+                fields=["text_key"], condition=~models.Q(platform=FILE), name="comment_on_platform"
+            ),
+        ]
 
     @property
     def written(self) -> str:

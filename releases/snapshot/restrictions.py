@@ -9,8 +9,7 @@ from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 
 from annotation.maths.consensus import DECIDED
 from annotation.models import Campaign, Item
-from corpus.actions.removal import with_text_keys
-from corpus.models import Source
+from corpus.models import Comment, Source
 from corpus.platforms import FILE, PLATFORMS, Platform
 from corpus.retention import past_limit
 from corpus.text.scrubbing import scrub_contacts
@@ -61,8 +60,13 @@ def withheld(prefix: str = "comment__") -> Q:
     With no `prefix`, it filters comments instead.
     """
     own_key: Any = OuterRef("text_key")
-    copies = with_text_keys([own_key]).filter(_barred())
+    copies = _on_platforms().filter(text_key=own_key).filter(_barred())
     return _barred(prefix) | Q(Exists(copies), **{f"{prefix}platform": FILE})
+
+
+def _on_platforms() -> QuerySet[Comment]:
+    """Worded as the condition of their index."""
+    return Comment.objects.exclude(platform=FILE)
 
 
 def _barred(prefix: str = "") -> Q:
@@ -75,7 +79,7 @@ def _barred(prefix: str = "") -> Q:
 def restricted_copies(items: QuerySet[Item]) -> dict[int, Origin]:
     """By text key, where each of these items' texts of unknown origin is known to come from."""
     keys: Any = items.filter(comment__platform=FILE).values("text_key")
-    copies = with_text_keys(keys).filter(platform__in=RESTRICTED)
+    copies = _on_platforms().filter(text_key__in=keys, platform__in=RESTRICTED)
     # The last one stays: the oldest of those that are barred, if any is.
     ordered = copies.order_by(Case(When(_barred(), then=1), default=0), "-pk")
     return {key: Origin(*rest) for key, *rest in ordered.values_list("text_key", *Origin._fields)}

@@ -5,9 +5,11 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from annotation.models import Item
 from corpus.actions.hiding import hide
 from corpus.models import Comment, HiddenFor, Source
 from corpus.records import Record
+from mutirao.db.snapshots import one_instant_by_index
 from mutirao.errors import Conflict, Unavailable
 from releases.actions import drafts
 from releases.actions.copies import copy_files
@@ -16,6 +18,7 @@ from releases.actions.permissions import check_permitted_texts, record_permissio
 from releases.actions.versions import publish
 from releases.models import Release
 from releases.snapshot.contents import labelled_texts
+from releases.snapshot.restrictions import withheld
 from tests.annotation.crowd import fill_source
 from tests.releases.frozen import (
     CLEAN,
@@ -134,6 +137,12 @@ def test_a_files_text_follows_the_terms_of_a_platform_that_also_has_it(admin, ad
     assert admin_client.get("/console/releases/new/teste/").context["ids_only"] == 1
     record_permission(source, "x", "Por escrito", by=admin)
     assert holds_the_texts(freeze(campaign.pk))
+
+
+def test_a_texts_copies_are_found_in_one_look_however_many_sources_there_are(db):
+    with one_instant_by_index():
+        plan = Item.objects.filter(withheld()).explain()
+    assert "comment_on_platform" in plan and "comment_draw" not in plan
 
 
 def test_the_card_and_the_page_say_which_texts_can_be_fetched(client):
