@@ -19,6 +19,14 @@ print(client.cookies["sessionid"].value)
 SLOWEST = 12
 
 
+def _fetched(browser: requests.Session, url: str) -> requests.Response:
+    """A download is timed to its first byte, and not read."""
+    with browser.get(url, stream=True) as response:
+        if "html" in response.headers["Content-Type"]:
+            assert response.content
+        return response
+
+
 def time_the_console(installation: Installation, site: Site) -> None:
     browser = requests.Session()
     browser.trust_env = False
@@ -30,7 +38,7 @@ def time_the_console(installation: Installation, site: Site) -> None:
         if (kind := re.sub(r"\d+", "0", path)) in seen:
             continue
         seen.add(kind)
-        responses = [browser.get(site.url + path) for _ in range(3)]
+        responses = [_fetched(browser, site.url + path) for _ in range(3)]
         assert all(each.ok and "/login/" not in each.url for each in responses), path
         milliseconds[path] = 1000 * median(each.elapsed.total_seconds() for each in responses)
         if "html" in responses[0].headers["Content-Type"]:

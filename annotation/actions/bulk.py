@@ -1,12 +1,15 @@
 """Putting texts into a campaign with the votes that they already have."""
 
+import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import F
+from django.db.models.functions import Greatest
 
 from annotation.models import Item, Volunteer, Vote, VoteState
 from annotation.protocols import Protocol
@@ -22,12 +25,16 @@ from corpus.text.examination import Finding
 from corpus.text.labels import label_key
 from corpus.text.normalising import clean
 from mutirao.db.lists import numbers
-from mutirao.db.sql import as_json, insert_new
+from mutirao.db.sql import as_json, expect_large_batches, insert_new
+from mutirao.db.throttling import give_way, keeps_others_waiting
 from mutirao.errors import UserError
 from mutirao.keys import keyed_hash
 
 # Rows per transaction: volunteers wait while the campaign is locked.
 BATCH = 300
+# While nobody waits, a batch grows until it takes this long.
+LOCK_SECONDS, MOST_ROWS = 0.5, 10_000
+Each = TypeVar("Each")
 _VOTE_COLUMNS = (
     "campaign_id", "item_id", "volunteer_id", "state", "label", "guideline_version", "answers",
 )  # fmt: skip
@@ -49,6 +56,18 @@ class Placed(NamedTuple):
     # For each record, its item, or None if it was rejected.
     item_ids: list[int | None]
     rejected: list[tuple[Record, UserError]]
+
+
+def in_batches(rows: Iterator[Each]) -> Iterator[list[Each]]:
+    """As many rows at a time as should be handled under the campaign's lock."""
+    expect_large_batches()
+    size = BATCH
+    while batch := list(islice(rows, size)):
+        began = time.monotonic()
+        yield batch
+        fitting = int(size * LOCK_SECONDS / (time.monotonic() - began + 1e-3))
+        give_way()
+        size = BATCH if keeps_others_waiting() else max(min(fitting, 2 * size, MOST_ROWS), BATCH)
 
 
 def place_texts(
@@ -115,13 +134,25 @@ def add_past_votes(
     ]
     # The ORM would take longer over these rows than the rest of an import does.
     added = insert_new("annotation_vote", _VOTE_COLUMNS, rows, returning="item_id, volunteer_id")
-    by_count = defaultdict(list)
-    for volunteer_id, count in Counter(volunteer_id for _, volunteer_id in added).items():
-        by_count[count].append(volunteer_id)
-    for count, alike in by_count.items():
-        Volunteer.objects.filter(pk__in=numbers(alike)).update(answers=F("answers") + count)
+    change_counts("answers", Counter(volunteer_id for _, volunteer_id in added))
     locked.settle(dict.fromkeys(item_id for item_id, _ in added))
     return len(added)
+
+
+def change_counts(field: str, changes: Mapping[int, int]) -> None:
+    """Add to a count of each of these volunteers, in one statement for all who gain alike."""
+    for change, alike in grouped(changes).items():
+        Volunteer.objects.filter(pk__in=numbers(alike)).update(
+            **{field: Greatest(F(field) + change, 0)}
+        )
+
+
+def grouped(values: Mapping[int, Each]) -> dict[Each, list[int]]:
+    """The ids that have each value."""
+    found = defaultdict(list)
+    for pk, value in values.items():
+        found[value].append(pk)
+    return found
 
 
 def _answers(vote: PastVote, protocol: Protocol) -> dict[str, Any]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Greatest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -23,7 +22,6 @@ from annotation.models import (
     Item,
     Reason,
     Stratum,
-    Volunteer,
     Vote,
     VoteImport,
     VoteState,
@@ -34,7 +32,6 @@ from corpus.actions import storage
 from corpus.actions.removal import delete_comments, with_text_keys
 from corpus.models import Purpose, Source
 from corpus.text.normalising import clean
-from mutirao.db.throttling import give_way
 from mutirao.errors import Conflict
 from mutirao.jobs.models import UNFINISHED, Job
 from mutirao.jobs.work import Work
@@ -92,7 +89,7 @@ def take_back(record: VoteImport) -> int:
     """Remove its answers, votes or gold labels, except those that another import brought too."""
     VoteImport.objects.filter(pk=record.pk, undone_at=None).update(undone_at=timezone.now())
     removed = files.take_back(record)
-    for batch in _batches(record):
+    for batch in bulk.in_batches(_brought_by(record)):
         with lock_campaign(record.campaign_id) as locked:
             others = _standing(batch).filter(vote_import__is_gold=record.is_gold)
             if record.is_gold:
@@ -122,18 +119,16 @@ def _remove_votes(locked: LockedCampaign, own: set[tuple[int, int | None, int]])
     Vote.objects.filter(pk__in=votes).delete()
     EarlierVote.objects.filter(pk__in=reopened).delete()
     of_earlier = Counter(reopened.values())
-    for volunteer_id, count in (Counter(votes.values()) + of_earlier).items():
-        Volunteer.objects.filter(pk=volunteer_id).update(
-            answers=Greatest(F("answers") - count, 0),
-            reopened=Greatest(F("reopened") - of_earlier[volunteer_id], 0),
-        )
+    of_both = Counter(votes.values()) + of_earlier
+    for field, counts in (("answers", of_both), ("reopened", of_earlier)):
+        bulk.change_counts(field, {pk: -count for pk, count in counts.items()})
     locked.settle(items)
     return len(votes) + len(reopened)
 
 
 def tidy(record: VoteImport) -> None:
     """After `take_back`: delete the items, comments and people that only this import brought."""
-    for batch in _batches(record):
+    for batch in bulk.in_batches(_brought_by(record)):
         with lock_campaign(record.campaign_id) as locked:
             items = _unused(locked, batch)
             forget_items(locked, items)
@@ -191,9 +186,8 @@ def _standing(batch: list[ImportedVote]) -> QuerySet[ImportedVote]:
     )
 
 
-def _batches(record: VoteImport) -> Iterator[list[ImportedVote]]:
+def _brought_by(record: VoteImport) -> Iterator[ImportedVote]:
     after = 0
-    while batch := list(record.votes.filter(pk__gt=after).order_by("pk")[: bulk.BATCH]):
-        yield batch
-        after = batch[-1].pk
-        give_way()
+    while some := list(record.votes.filter(pk__gt=after).order_by("pk")[: bulk.BATCH]):
+        yield from some
+        after = some[-1].pk

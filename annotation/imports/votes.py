@@ -1,6 +1,5 @@
 """The job that takes labelled comments into a campaign, as votes or as gold."""
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import fields
@@ -27,13 +26,8 @@ from corpus.imports.uploads import discard_upload
 from corpus.models import Upload
 from corpus.platforms import FILE
 from corpus.text.examination import collect_garbage_rarely
-from mutirao.db.sql import expect_large_batches
-from mutirao.db.throttling import give_way, keeps_others_waiting
 from mutirao.errors import Missing, UserError
 from mutirao.jobs.work import Work
-
-# While nobody waits for the campaign, a batch grows until it takes this much CPU under the lock.
-LOCK_SECONDS, MOST_ROWS = 0.4, 10_000
 
 
 @contextmanager
@@ -163,11 +157,8 @@ def _store_all(
 ) -> dict[str, Any]:
     report = dict.fromkeys(storing.OTHER_COUNTS, 0) | resumed_report(work)
     model = work.params.get("model", "")
-    size = bulk.BATCH
-    expect_large_batches()
     with closing(spool.examined(islice(entries, report["rows"], None))) as waiting:
-        while batch := list(islice(waiting, size)):
-            began = time.thread_time()
+        for batch in bulk.in_batches(waiting):
             with lock_campaign(record.campaign_id) as locked:
                 counts, problems = storing.store(locked, record, batch, meanings, model)
                 add_batch(
@@ -179,14 +170,7 @@ def _store_all(
                 )
                 report |= {name: report[name] + counts[name] for name in storing.OTHER_COUNTS}
                 work.save_checkpoint(report)
-            fitting = int(size * LOCK_SECONDS / (time.thread_time() - began + 1e-3))
             work.progress(report["rows"], total)
-            give_way()
-            size = (
-                bulk.BATCH
-                if keeps_others_waiting()
-                else max(min(fitting, 2 * size, MOST_ROWS), bulk.BATCH)
-            )
     return report
 
 

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.actions.bulk import (
-    BATCH,
     PastVote,
     add_past_votes,
+    grouped,
     imported_handle,
+    in_batches,
     place_texts,
     source_called,
 )
@@ -36,7 +36,6 @@ from corpus.models import Purpose, Source
 from corpus.records import Record
 from corpus.text.examination import text_key_of
 from corpus.text.spans import Change
-from mutirao.db.throttling import give_way
 from mutirao.jobs.work import Work
 from releases.actions.drafts import take_snapshot
 from releases.actions.versions import describe_series
@@ -86,8 +85,8 @@ def import_release(work: Work) -> dict[str, Any]:
     annotators = _model_annotators(campaign, contents.about["model_annotators"])
     report = Counter(comments=0, votes=0, rejected=0)
     placed: dict[int, str] = {}
-    as_record, remaining = _Records(campaign), _rows(contents)
-    while batch := list(islice(remaining, BATCH)):
+    as_record = _Records(campaign)
+    for batch in in_batches(_rows(contents)):
         groups = defaultdict(list)
         for row in batch:
             groups[row.source, row.selection].append(row)
@@ -105,7 +104,6 @@ def import_release(work: Work) -> dict[str, Any]:
                 report["votes"] += sum(len(row.votes) for row in kept.values())
         done = report["comments"] + report["rejected"]
         work.progress(done, len(contents.items), _("Storing comments and votes"))
-        give_way()
     if campaign.items.exclude(label="").exists():
         take_snapshot(campaign, placed=placed)  # which hands the splits on to the next release
     if annotators:
@@ -253,14 +251,16 @@ def _store_history(
 
 
 def _store_answers(locked: LockedCampaign, kept: dict[int, _Row]) -> None:
-    ruled = {item: row for item, row in kept.items() if row.decided_by in ("admin", "reviewer")}
-    for item, row in kept.items():
-        if row.decided_by == "assisted":
-            Item.objects.filter(pk=item).update(predicted=row.label)
-    for item, row in ruled.items():
-        Item.objects.filter(pk=item).update(
-            ruling=row.label, ruled_by_reviewer=row.decided_by == "reviewer"
-        )
+    decisions = {item: (row.decided_by, row.label) for item, row in kept.items()}
+    ruled = []
+    for (decider, label), ids in grouped(decisions).items():
+        if decider == "assisted":
+            Item.objects.filter(pk__in=ids).update(predicted=label)
+        elif decider in ("admin", "reviewer"):
+            Item.objects.filter(pk__in=ids).update(
+                ruling=label, ruled_by_reviewer=decider == "reviewer"
+            )
+            ruled += ids
     add_past_votes(locked, [(item, vote) for item, row in kept.items() for vote in row.votes])
     locked.settle(ruled)
 
