@@ -16,7 +16,7 @@ from training.starter.made_up import EVERYDAY
 
 _LONGEST = 64  # tokens
 # What two slow cores teach multilingual MiniLM in a minute. No clock is read, so runs repeat.
-_TOKENS_PER_MINUTE, _MINILM = 46_000, 12 * 384**2
+_TOKENS_PER_MINUTE, _MINILM = 60_000, 12 * 384**2
 # How much likelier than others a row is to be read, when there is no time for all.
 _WORTH = {ENGLISH: 2.5, MADE_UP: 30, "told-br": 0.5, "tupy": 1.5, "odio-lgbt": 5}
 _WORTH_OF_HATE = 8  # in Portuguese, where it is scarce
