@@ -25,7 +25,7 @@ from corpus.text.examination import Finding
 from corpus.text.labels import label_key
 from corpus.text.normalising import clean
 from mutirao.db.lists import numbers
-from mutirao.db.sql import as_json, expect_large_batches, insert_new
+from mutirao.db.sql import as_json, expect_large_batches, insert_new, query_with
 from mutirao.db.throttling import give_way, keeps_others_waiting
 from mutirao.errors import UserError
 from mutirao.keys import keyed_hash
@@ -96,9 +96,20 @@ def place_texts(
     attached = {comment.pk for comment in known.values()}
     rows = sorted(stored, key=lambda row: (row[1] not in attached, row[0] != source.pk, row[1]))
     add_items(locked, [Pick(pk, key, text, reason) for _, pk, key, text in rows])
-    items = locked.campaign.items.filter(text_key__in=numbers(set(keys.values())))
-    item_by_key = dict(items.values_list("text_key", "pk"))
+    item_by_key = _items_with(locked.campaign.pk, set(keys.values()))
     return Placed([item_by_key.get(keys.get(id(record), -1)) for record in records], rejected)
+
+
+def _items_with(campaign_id: int, text_keys: Iterable[int]) -> dict[int, int | None]:
+    # Given a list, PostgreSQL compares it with every item of a campaign that it has not analysed.
+    found = query_with(
+        """SELECT text_key, (SELECT id FROM annotation_item i
+        WHERE i.campaign_id = given.campaign_id AND i.text_key = given.text_key) FROM given""",
+        "annotation_item",
+        ("campaign_id", "text_key"),
+        [(campaign_id, key) for key in text_keys],
+    )
+    return dict(found)
 
 
 def put_first(locked: LockedCampaign, item_id: int) -> None:

@@ -248,11 +248,15 @@ def _known_ids(comments: list[NewComment]) -> dict[tuple[str, str | None], int]:
 
 
 def _known_digests(comments: list[NewComment]) -> set[int]:
-    # Naming both values of lexicon_hit lets the database use the index past that column.
+    # Only an equality on each of the index's columns is sure to be looked up there.
+    probes = (
+        f"""(SELECT 1 FROM corpus_comment c WHERE c.source_id = given.source_id
+        AND c.lexicon_hit = {hit} AND c.text_key = given.text_key AND c.digest = given.digest
+        LIMIT 1)"""
+        for hit in ("false", "true")
+    )
     found = query_with(
-        """SELECT digest FROM given WHERE (SELECT 1 FROM corpus_comment c
-        WHERE c.source_id = given.source_id AND c.lexicon_hit IN (true, false)
-        AND c.text_key = given.text_key AND c.digest = given.digest LIMIT 1) IS NOT NULL""",
+        f"SELECT digest FROM given WHERE COALESCE({', '.join(probes)}) IS NOT NULL",
         "corpus_comment",
         ("source_id", "text_key", "digest"),
         [(c.source_id, c.text_key, c.digest) for c in comments if c.external_id is None],
