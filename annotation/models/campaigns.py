@@ -202,6 +202,8 @@ class Ledger(models.Model):
     revision = models.BigIntegerField()
     # Rises with every change to an item, and gives the item its turn in a queue.
     clock = models.BigIntegerField(default=0)
+    # For each queue, a turn up to which it is empty for everyone. It may lag behind, or be missing.
+    empty_through = models.JSONField(default=list)
     # No loan expires before this Unix time.
     next_expiry = models.FloatField(default=0)
     votes = models.BigIntegerField(default=0)

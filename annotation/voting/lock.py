@@ -35,6 +35,7 @@ from mutirao.errors import Missing
 
 NEVER = 1e18
 READ_TOGETHER = 20
+TURNS_BETWEEN_SWEEPS = 100
 
 
 class Judgement(NamedTuple):
@@ -63,8 +64,27 @@ class LockedCampaign:
         self.campaign = _campaign(ledger.campaign_id, ledger.revision)
 
     def close(self) -> None:
+        if (
+            self.ledger.clock // TURNS_BETWEEN_SWEEPS
+            > self._as_read["clock"] // TURNS_BETWEEN_SWEEPS
+        ):
+            self._sweep_queues()
         if vars(self.ledger) != self._as_read:
             self.sql.write(queries.SAVE_LEDGER, **vars(self.ledger))
+
+    def empty_through(self, queue: Queue) -> int:
+        return self.ledger.empty_through[queue - 1] if self.ledger.empty_through else 0
+
+    def _sweep_queues(self) -> None:
+        """While a release or a backup reads, PostgreSQL keeps the entries of the items that left.
+
+        Each volunteer would otherwise step over all that left since their last vote.
+        """
+        known = {f"known_{queue:d}": self.empty_through(queue) for queue in Queue}
+        parts = self.sql.read(
+            queries.EMPTY_PARTS, campaign=self.campaign.pk, clock=self.ledger.clock, **known
+        )
+        self.ledger.empty_through = [part.through for part in sorted(parts)]
 
     def change_campaign(self, **fields: object) -> None:
         Campaign.objects.filter(pk=self.campaign.pk).update(**fields)

@@ -9,6 +9,7 @@ from annotation.maths.consensus import Queue
 from annotation.voting.rows import (
     Card,
     CommentRow,
+    EmptyPart,
     ItemAndVote,
     LedgerRow,
     LoanRow,
@@ -22,7 +23,7 @@ from mutirao.db.sql import Lookup, Query, Statement
 
 # The lock
 
-_LEDGER = """l.campaign_id, l.revision, l.clock, l.next_expiry,
+_LEDGER = """l.campaign_id, l.revision, l.clock, l.empty_through, l.next_expiry,
     l.votes, l.started, l.doubtful, l.decided, l.stuck"""
 _VOLUNTEER = """v.id, v.campaign_id, v.handle, v.standing, v.consent_version, v.avoided_topics,
     v.answers, v.reopened, v.answered_at, v.rested_at, v.cursors,
@@ -64,8 +65,17 @@ VOLUNTEER_WITH_HELD = Lookup(
 )
 SAVE_LEDGER = Statement(
     """UPDATE annotation_ledger SET revision = :revision, clock = :clock,
-    next_expiry = :next_expiry, votes = :votes, started = :started, doubtful = :doubtful,
-    decided = :decided, stuck = :stuck WHERE campaign_id = :campaign_id"""
+    empty_through = :empty_through, next_expiry = :next_expiry, votes = :votes, started = :started,
+    doubtful = :doubtful, decided = :decided, stuck = :stuck WHERE campaign_id = :campaign_id"""
+)
+EMPTY_PARTS = Query(
+    EmptyPart,
+    " UNION ALL ".join(
+        f"""SELECT {queue:d} AS queue, COALESCE((SELECT turn - 1 FROM annotation_item
+        WHERE campaign_id = :campaign AND queue = {queue:d} AND queue IS NOT NULL
+        AND turn > :known_{queue:d} ORDER BY turn LIMIT 1), :clock) AS through"""
+        for queue in Queue
+    ),
 )
 SAVE_VOLUNTEER = Statement(
     """UPDATE annotation_volunteer SET answers = :answers, answered_at = :answered_at,

@@ -9,6 +9,7 @@ class LedgerRow:
     campaign_id: int
     revision: int
     clock: int
+    empty_through: list[int]
     next_expiry: float
     votes: int
     started: int
@@ -88,6 +89,11 @@ class Card:
 class QueuedCard(Card):
     place: int = field(compare=False)
     turn: int = field(compare=False)
+
+
+class EmptyPart(NamedTuple):
+    queue: int
+    through: int
 
 
 class LoanRow(NamedTuple):

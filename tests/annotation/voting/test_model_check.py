@@ -296,6 +296,7 @@ class Voting(RuleBasedStateMachine):
 
 def test_voting_agrees_with_a_plain_reference(db, monkeypatch):
     monkeypatch.setattr(lock, "time", SimpleNamespace(time=lambda: clock.now))
+    monkeypatch.setattr(lock, "TURNS_BETWEEN_SWEEPS", 3)
     monkeypatch.setattr(selection, "DOUBTFUL_BACKLOG", BACKLOG)
     for name in RULES:
         Voting.rule_name, before = name, Voting.reached.copy()

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from annotation.actions import bulk, campaigns, guidance
+from annotation.maths.consensus import Queue
 from annotation.models import Campaign, Reason
 from annotation.voting.draws import in_random_share
 from annotation.voting.lock import lock_campaign
@@ -102,6 +103,18 @@ def test_every_text_is_offered_once_whenever_and_wherever_it_arrives(run_jobs):
     fill_source("b", ["o último"])
     seen += person.vote_all("clean")
     assert len(seen) == len({card.text for card in seen}) == 253
+
+
+def test_a_newcomer_starts_past_the_empty_part_of_a_queue_and_misses_nothing():
+    campaign = make_campaign(150)
+    first = Person(campaign)
+    voted = {first.vote_next("clean").id for _ in range(120)}
+    with lock_campaign(campaign.pk) as locked:
+        skipped = locked.empty_through(Queue.UNVOTED)
+    waiting = campaign.items.filter(queue=Queue.UNVOTED)
+    assert 0 < skipped < min(waiting.values_list("turn", flat=True))
+    seen = [card.id for card in Person(campaign).vote_all("clean")]
+    assert set(seen[:120]) == voted and len(set(seen)) == 150
 
 
 def test_taking_a_source_away_withdraws_what_nobody_has_met():
