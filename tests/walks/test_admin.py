@@ -1,4 +1,4 @@
-"""An admin who does not program, in Portuguese, from an empty installation to a model."""
+"""An admin who does not program, from an empty installation to a model."""
 
 from itertools import product
 
@@ -10,12 +10,13 @@ from annotation.actions.sample import HARMLESS, HOSTILE, PEOPLES
 from tests import services
 from tests.annotation.remote import RemoteVolunteer
 from tests.browsing import DESKTOP, become_first_admin, press
-from tests.browsing import in_portuguese as _
 from tests.browsing import inspect_at_both_widths as look
 from tests.collectors import fakes
 from tests.collectors.server import Server
+from tests.walks.language import speaking
 
 pytestmark = pytest.mark.one_engine
+LOCALE, _ = speaking("pt-BR")
 HATEFUL = {frame.format(who) for frame, who in product(HOSTILE, PEOPLES[:4])}
 TEXTS = [*sorted(HATEFUL), *(frame.format(who) for frame, who in product(HARMLESS, PEOPLES[:4]))]
 
@@ -100,7 +101,7 @@ def test_from_a_forum_and_a_spreadsheet_to_a_model(installation, forum, new_page
         "MUTIRAO_RATE_LIMITS": "off",
     }
     with installation.up() as site:
-        page = new_page(viewport=DESKTOP, locale="pt-BR", failures_expected=True)
+        page = new_page(viewport=DESKTOP, locale=LOCALE, failures_expected=True)
         page.on("dialog", lambda dialog: dialog.accept())
         become_first_admin(page, site)
         look(page, "admin-empty")

@@ -1,4 +1,4 @@
-"""A researcher, in English, from the catalogue to a repeated score and a censored article."""
+"""A researcher, from the catalogue to a repeated score and a censored article."""
 
 import shlex
 from zipfile import ZipFile
@@ -11,8 +11,10 @@ from tests import services
 from tests.browsing import DESKTOP, press
 from tests.browsing import inspect_at_both_widths as look
 from tests.installations import PASSWORD
+from tests.walks.language import speaking
 
 pytestmark = pytest.mark.one_engine
+LOCALE, _ = speaking("en-GB")
 PUBLISH_AND_TRAIN = """
 from pathlib import Path
 from moderation.web.actions import choose
@@ -36,14 +38,14 @@ choose(archives.adopt(Path("censor")))
 
 
 def test_find_load_repeat_compare_and_censor(installation, site, new_page, tmp_path):
-    page = new_page(viewport=DESKTOP)
+    page = new_page(viewport=DESKTOP, locale=LOCALE)
     page.goto(site.url)
-    page.get_by_role("link", name="Datasets").click()
+    page.get_by_role("link", name=_("Datasets")).click()
     look(page, "researcher-empty")
     installation.python(PUBLISH_AND_TRAIN)
     page.reload()
     press(page, "Comentários da feira", "link")
-    press(page, "Create a researcher account", "link")
+    press(page, _("Create a researcher account"), "link")
     for field, value in (
         ("username", "pesquisa"),
         ("password1", PASSWORD),
@@ -52,26 +54,26 @@ def test_find_load_repeat_compare_and_censor(installation, site, new_page, tmp_p
         page.fill(f"[name={field}]", value)
     page.click("main button.primary")
     page.check("[name=accept]")
-    press(page, "Accept and see the files")
+    press(page, _("Accept and see the files"))
     with page.expect_download() as download:
         page.click("#get a.primary")
     look(page, "researcher-dataset")
     ZipFile(download.value.path()).extractall(tmp_path)
     assert len(pyarrow.parquet.read_table(tmp_path / "teste-v1/items.parquet")) == 150
 
-    press(page, "See the models", "link")
+    press(page, _("See the models"), "link")
     services.wait_until(lambda: page.reload() and page.locator(".copy code").count() == 2)
     look(page, "researcher-models")
     first = page.locator("main section").first
     command = shlex.split(first.locator(".copy code").inner_text())[1:]
     repeated = installation.run(*command, cwd=tmp_path).stdout
-    assert first.locator("strong").inner_text() in repeated
-    press(page, "Compare")
+    assert first.locator("strong").inner_text().replace(",", ".") in repeated
+    press(page, _("Compare"))
     expect(page.locator("main")).to_contain_text("McNemar")
     look(page, "researcher-comparison")
 
-    page.get_by_role("link", name="Moderation").click()
+    page.get_by_role("link", name=_("Moderation")).click()
     page.fill("[name=text]", "A feira volta na semana que vem.\n\nQue prefeito pateta!")
-    press(page, "Censor")
+    press(page, _("Censor"))
     expect(page.locator(".original mark")).to_have_text(["pateta"])
     look(page, "researcher-censor")

@@ -1,4 +1,4 @@
-"""A research group's whole study, in Portuguese: from its questions to a model of a follow-up."""
+"""A research group's whole study: from its questions to a model of a follow-up."""
 
 import json
 from itertools import product
@@ -10,10 +10,12 @@ from annotation.actions.sample import HARMLESS, HOSTILE, PEOPLES
 from tests.annotation.remote import RemoteVolunteer
 from tests.annotation.stage import enter, tap, until_saved
 from tests.browsing import DESKTOP, PHONE, become_first_admin, inspect, open_tab, press
-from tests.browsing import in_portuguese as _
 from tests.installations import PASSWORD
+from tests.walks.language import speaking
 
 pytestmark = pytest.mark.one_engine
+LOCALE, _ = speaking("pt-BR")
+OFFENSIVE = _("Offensive", "Ofensivo")
 PILOT = 12
 LEVELS = {
     frame.format(who): ("slightly", "highly")[number % 2]
@@ -55,10 +57,11 @@ def build_the_protocol(page):
 
     tab(page, "Set up")
     phone = page.frame_locator("#preview")
-    page.fill("[name='0-pt']", "Este comentário ofende?")
-    expect(phone.locator("#answers h1")).to_have_text("Este comentário ofende?")
-    phone.get_by_role("button", name="Ofensivo", exact=True).click()
-    expect(phone.get_by_role("button", name="Pouco")).to_be_visible()
+    question = _("Does this comment offend?", "Este comentário ofende?")
+    page.fill(f"[name='0-{LOCALE[:2]}']", question)
+    expect(phone.locator("#answers h1")).to_have_text(question)
+    phone.get_by_role("button", name=OFFENSIVE, exact=True).click()
+    expect(phone.get_by_role("button", name=_("Slightly", "Pouco"))).to_be_visible()
     press(page, _("Add a question"))
     expect(page.locator("#preview-problem")).to_contain_text("4")
     page.fill("[name='3-pt']", "Quer explicar?")
@@ -100,7 +103,7 @@ def run_the_pilot(page, phone, team):
             person.vote(item["id"], **(mistake if item in misread else answer(item["text"])))
     tab(page, "Progress")
     press(page, _("See the pilot"), "link")
-    expect(page.get_by_text("Terminaram: 4 de 4")).to_be_visible()
+    expect(page.get_by_text(_("Finished: 4 of 4", "Terminaram: 4 de 4"))).to_be_visible()
     expect(page.locator("#pairs tbody tr")).to_have_count(6)
     page.locator("#divided summary").first.click()
     expect(page.get_by_text(NOTE).first).to_be_visible()
@@ -155,22 +158,22 @@ def review(page, reviewer, mistaken):
     labels = reviewer.locator(".item .badge.success")
     for key in "12z112":  # the last comes when no item is left
         reviewer.keyboard.press(key)
-    expect(labels).to_have_text(["Ofensivo"] * 3)
+    expect(labels).to_have_text([OFFENSIVE] * 3)
     look(reviewer, "review")
 
     reviewer.select_option("[name=show]", "doubted")
     press(reviewer, _("Search"))
     press(reviewer, _("Check the labels now"))
     reviewer.locator("#scoring a").click()
-    expect(reviewer.locator(".item.current")).to_contain_text("Um modelo diz")
+    expect(reviewer.locator(".item.current")).to_contain_text(_("A model says", "Um modelo diz"))
     for _item in range(24):
         reviewer.keyboard.press("j")
     expect(reviewer.locator(".item")).to_have_count(50)
     reviewer.fill("[name=words]", mistaken)
     press(reviewer, _("Search"))
-    expect(labels).to_have_text(["Não é ofensivo"])
-    press(reviewer, "Ofensivo")
-    expect(labels).to_have_text(["Ofensivo"])
+    expect(labels).to_have_text([_("Not offensive", "Não é ofensivo")])
+    press(reviewer, OFFENSIVE)
+    expect(labels).to_have_text([OFFENSIVE])
 
 
 def test_a_whole_study(installation, new_page, tmp_path):
@@ -178,11 +181,11 @@ def test_a_whole_study(installation, new_page, tmp_path):
     (tmp_path / "comentarios.txt").write_text("\n".join(TEXTS))
     installation.run("ingest", tmp_path / "comentarios.txt", "--source", "Portal")
     with installation.up() as site:
-        page, reviewer = (new_page(viewport=DESKTOP, locale="pt-BR") for _person in range(2))
+        page, reviewer = (new_page(viewport=DESKTOP, locale=LOCALE) for _person in range(2))
         page.on("dialog", lambda dialog: dialog.accept())
         become_first_admin(page, site)
         link = build_the_protocol(page)
-        enter(phone := new_page(locale="pt-BR"), link)
+        enter(phone := new_page(locale=LOCALE), link)
         invite = link.partition("invite=")[2]
         team = [RemoteVolunteer(site.url, "estudo", invite) for _seat in range(3)]
         run_the_pilot(page, phone, team)

@@ -1,13 +1,14 @@
-"""A volunteer on a slow phone, in Portuguese, over two days."""
+"""A volunteer on a slow phone, over two days."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.annotation.stage import until_saved
-from tests.browsing import in_portuguese as _
 from tests.browsing import inspect, press
+from tests.walks.language import speaking
 
 pytestmark = pytest.mark.one_engine
+LOCALE, _ = speaking("pt-BR")
 SLOW_3G = {"latency": 400, "downloadThroughput": 50_000, "uploadThroughput": 50_000}
 NEXT_DAY = """
 from annotation.actions.campaigns import publish_guideline
@@ -19,7 +20,7 @@ VOTES = "print(Vote.objects.filter(state='voted').count(), Volunteer.objects.cou
 
 
 def slow_phone(new_page, **options):
-    page = new_page(locale="pt-BR", failures_expected=True, has_touch=True, **options)
+    page = new_page(locale=LOCALE, failures_expected=True, has_touch=True, **options)
     network = page.context.new_cdp_session(page)
     network.send("Network.enable")
     network.send("Network.emulateNetworkConditions", {"offline": False, **SLOW_3G})
@@ -78,7 +79,7 @@ def test_practice_fifty_votes_a_dropped_connection_and_the_next_day(installation
     expect(page.locator("#count")).to_have_text("52")
     inspect(page, "volunteer-back")
     press(page, _("The guide has changed. Please read it again."), "link")
-    expect(page.locator("main")).to_contain_text("Leia com calma.")
+    expect(page.locator("main")).to_contain_text(_("Take your time.", "Leia com calma."))
     press(page, _("Start voting"), "link")
     seen += answer(page, 1)
     expect(page.locator("main .notice:visible")).to_have_count(0)

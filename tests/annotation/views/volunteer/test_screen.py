@@ -123,6 +123,7 @@ def test_a_busy_site_is_left_alone_for_as_long_as_it_asks(campaign, new_page):
     page.route("**/votes/", refuse_the_first)
     texts = [tap(page, "Hate speech")]
     expect(page.locator("#status")).to_contain_text("The site is busy")
+    inspect(page, "screen-busy")
     texts.append(tap(page, "Not hate"))
     until_saved(page)
     assert tries[1] - tries[0] >= 2.9 and [vote[0] for vote in campaign.votes()] == texts
