@@ -31,7 +31,7 @@ from training.model import Model
 from training.web.actions import archives, guidance
 if "{starter}":
     Run.objects.get_or_create(kind="starter", macro_f1=0)
-    archives.load = lambda run, load=Model.load: load("{starter}")
+    archives.load = lambda run, light, load=Model.load: load("{starter}", light=light)
 assert guidance.refresh(Campaign.objects.get(slug="{slug}"), lambda done: None) > 30_000
 """
 

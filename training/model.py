@@ -169,7 +169,8 @@ class Model:
         (folder / "model.json").write_bytes(orjson.dumps(description, option=orjson.OPT_INDENT_2))
 
     @classmethod
-    def load(cls, folder: str | Path) -> Self:
+    def load(cls, folder: str | Path, *, light: bool = False) -> Self:
+        """A `light` one leaves out its encoder where it can, and is less accurate."""
         folder = Path(folder)
         try:
             saved = orjson.loads((folder / "model.json").read_bytes())
@@ -189,7 +190,7 @@ class Model:
                 classifier = Format2Starter(classifier.settings, saved["seed"], saved["language"])
             if saved.get("multi_label"):
                 classifier = MultiLabel(kind, classifier.settings, saved["seed"], saved["language"])
-            classifier.load(folder)
+            (classifier.load_light if light else classifier.load)(folder)
             harmless = stored_harmless(saved)
             guessed = saved["harmless"] if saved["format"] == 2 else ""
             # A tagger that took the insults for harmless learnt to mark the other texts' words.

@@ -73,6 +73,12 @@ def test_its_encoder_hears_the_unsure_and_no_test_row_or_clock(
     model.probabilities([*texts, *named])
     assert heard[-2:] == named and 2 < len(heard) < len(texts) / 2
 
+    # Loaded light, it reads none of the encoder's files, and agrees where that is not asked.
+    shutil.copytree(tmp_path / "a", tmp_path / "c", ignore=shutil.ignore_patterns("bert"))
+    light = Model.load(tmp_path / "c", light=True)
+    sure = [text for text in texts if text not in heard]
+    assert sure and np.allclose(light.probabilities(sure), model.probabilities(sure))
+
     # `best` goes on from its encoder, and scores no row that the starter learnt from.
     learnt = whole.having([row for row in whole.rows if row.split == "train"][:5])
     best = fit(Recipe("best", {"starter": "newest"}, starter=tmp_path / "a"), comments(), unwatched)
@@ -83,7 +89,7 @@ def test_its_encoder_hears_the_unsure_and_no_test_row_or_clock(
     site = fit(Recipe("adapted", {"starter": tmp_path / "a"}), comments(40, seed=50), unwatched)
     site.save(tmp_path / "site")
     shutil.rmtree(tmp_path / "a")
-    again = Model.load(tmp_path / "site")
+    again = Model.load(tmp_path / "site", light=True)
     assert again.classifier.encoder
     assert np.allclose(again.probabilities(texts), site.probabilities(texts), atol=1e-5)
     assert again.has_seen(row.text for row in whole.rows if row.split == "train").all()

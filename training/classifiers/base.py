@@ -106,6 +106,10 @@ class Classifier(Stored):
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
         """One row per text and one column per class. There is at least one text."""
 
+    def load_light(self, folder: Path) -> None:
+        """Without its encoder, if it can answer without one."""
+        self.load(folder)
+
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         return probabilities.argmax(axis=1)
 

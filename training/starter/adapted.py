@@ -1,6 +1,7 @@
 """`adapted`: the starter, taught a site's own labels by a few hundred of them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -67,6 +68,9 @@ class Adapted(Starter):
 
     def alarm_by_sense(self, texts: Sequence[str]) -> None:
         """Its scores have had the encoder's say, and the site's labels outrank the starter's."""
+
+    def load_light(self, folder: Path) -> None:
+        self.load(folder)  # its regression reads the encoder's vector
 
     def arrays(self) -> Arrays:
         own = self.words.arrays("words") | self.characters.arrays("characters")

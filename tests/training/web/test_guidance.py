@@ -34,7 +34,7 @@ def test_guiding_starts_from_the_starter(light_starter, run_jobs, monkeypatch):
         guided=True,
     )
     model = Model.load(light_starter)
-    monkeypatch.setattr(archives, "load", lambda run: model)
+    monkeypatch.setattr(archives, "load", lambda run, light: model)
     starter = Run.objects.create(kind="starter", macro_f1=0.5)
     selections.start_listing(campaign, by=None)
     assert (scored(), scored(), scored()) == ([], [True], [])

@@ -78,6 +78,10 @@ class WithEncoder(Classifier):
         if self.encoder:
             self.encoder.load(folder / "bert")
 
+    def load_light(self, folder: Path) -> None:
+        super().load(folder)
+        self.encoder = None
+
 
 class Cascading(WithEncoder):
     """One that passes texts on to its encoder by a `Cascade`."""

@@ -67,8 +67,8 @@ def unpacked(run: Run, *, to_train: bool = False) -> Iterator[Path]:
         yield Path(scratch)
 
 
-def load(run: Run) -> "Model":
+def load(run: Run, *, light: bool = False) -> "Model":
     from training.model import Model
 
     with unpacked(run) as folder:
-        return Model.load(folder)
+        return Model.load(folder, light=light)

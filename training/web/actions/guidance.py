@@ -90,7 +90,8 @@ def opinion_of(run: Run, campaign: Campaign) -> Judge:
 
     from training.web.actions import archives
 
-    model = archives.load(run)
+    # This reruns by itself every few labels, and an encoder would double its memory.
+    model = archives.load(run, light=True)
     only_hate = campaign.protocol.abuse_means == HATE
 
     def judge(texts: Sequence[str]) -> "np.ndarray":
