@@ -22,9 +22,11 @@ SENSITIVITY = 0.5
 # They put the middle sensitivity where the starter's validation news lose about 1 word in 1,600.
 _WORD_POWER, _SENTENCE_POWER = 0.35, 0.57
 _SECOND_LOOK = 0.75  # a sentence within this share of the line is read again for its sense
-_POWER_OF_BOTH = 1 / 3  # under a half, since two opinions that agree are surer than either
+# Under 1 together, since two opinions that agree are surer than either. The second knows senses.
+_POWER_OF_FIRST, _POWER_OF_SECOND = 0.2, 0.5
 # A whole sentence goes only where hate is far likelier than not, above all if it names no group.
 _HATE_POWER, _HATE_POWER_OF_GROUP = 3, 1.5
+_SHORT_SENTENCE = 12  # words; a longer one has more to lose, so it must be surer in proportion
 _MAY_BE_A_NAME = 0.4  # what is left of the probability of a capitalised word inside a sentence
 _FRAGMENTS_AT_ONCE = 1024
 
@@ -101,6 +103,7 @@ def _offending(
                 found[word] = score
         names_a_group = any(GROUP_NAME.fullmatch(word.plain) for word in own)
         power = _HATE_POWER_OF_GROUP if names_a_group else _HATE_POWER
+        power *= max(len(own) / _SHORT_SENTENCE, 1)
         if not found and (score := float(hate[number] ** power)) > line:
             found = dict.fromkeys(own, score)
         found |= dict.fromkeys(listed, 1.0)
@@ -120,7 +123,7 @@ def _judged(texts: Sequence[str], model: "Model", line: float) -> tuple["np.ndar
     if len(rows := np.flatnonzero(alarms**_SENTENCE_POWER > line * _SECOND_LOOK)):
         second = model.classifier.alarm_by_sense([seen[row] for row in rows])
         if second is not None:
-            alarms[rows] = (alarms[rows] * second) ** _POWER_OF_BOTH
+            alarms[rows] = alarms[rows] ** _POWER_OF_FIRST * second**_POWER_OF_SECOND
     return alarms, np.zeros(len(texts)) if hate is None else np.minimum(hate, alarms)
 
 

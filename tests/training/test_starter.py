@@ -107,6 +107,8 @@ def test_the_censor_masks_a_sentence_that_is_hate_and_spares_an_innocent_sense(l
     model.classifier.predict_with_hate = judged
     masked = censor(text, model, never=["daqui"]).text
     assert masked == "Gostei da praça. ** ********* *** ***** daqui! Que ******."
+    longer = "Os ciclistas que sumam" + " daqui e dali" * 25
+    assert censor(longer, model).text == longer
     model.classifier.alarm_by_sense = lambda texts: np.full(len(texts), 0.01)
     assert censor(text, model).text == text
 
