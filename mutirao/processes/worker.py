@@ -10,6 +10,7 @@ from typing import Any
 
 from celery import beat, bootsteps, signals
 from celery.exceptions import SecurityWarning
+from celery.worker import state
 from django.conf import settings
 
 from mutirao.jobs.registry import QUEUES, Periodic, periodic_functions
@@ -22,6 +23,8 @@ os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view
 warnings.filterwarnings("ignore", category=SecurityWarning)
 # Being told to stop is no error of a pool's process.
 logging.getLogger("multiprocessing").addFilter(lambda line: "SIGTERM" not in line.getMessage())
+# Nor is the job that it leaves, which resumes at the next start.
+logging.getLogger("celery.worker.request").addFilter(lambda _: state.should_stop is None)
 
 
 JOB_NICENESS = 10

@@ -36,10 +36,18 @@ def test_a_dead_worker_is_replaced_its_job_resumes_and_ctrl_c_stops_everything(i
 
     port = site.url.rpartition(":")[2]
     assert "Choose another port" in installation.run("up", "--port", port, check=False).stderr
+    # A job that Ctrl-C cuts short is no error, and is left to resume.
+    path.write_text("\n".join(f"comentário {number}" for number in range(500_000)))
+    installation.python(
+        "from mutirao.jobs.actions import enqueue; from tests.services import wait_until\n"
+        f"enqueue('corpus.ingest', {{'path': '{path}', 'source': 's'}})\n"
+        "wait_until(lambda: Comment.objects.count() > 25_000)"
+    )
     children = descendants(site)
     os.killpg(site.process.pid, signal.SIGINT)
     assert site.process.wait(30) == 0
     assert len(children) >= 6 and psutil.wait_procs(children, timeout=10)[1] == []
+    assert installation.python("print(Job.objects.latest('pk').status)") == "running"
 
 
 def test_a_process_with_the_wrong_secret_refuses_to_start(installation):
