@@ -56,10 +56,9 @@ def main(arguments):
         if only != {"--postgres"}:
             lanes["SQLite"] = ["--numprocesses=2", "--dist=loadgroup"], {}
         if found["PostgreSQL"] and only != {"--sqlite"}:
-            lanes["PostgreSQL"] = (
-                [],
-                {"TEST_POSTGRES_URL": stack.enter_context(services.postgres())},
-            )
+            # Autovacuum cannot see a test's rows, and would have queries planned for empty tables.
+            url = stack.enter_context(services.postgres(autovacuum=False))
+            lanes["PostgreSQL"] = [], {"TEST_POSTGRES_URL": url}
         if len(lanes) > 1:
             # Jobs lower their priority to this, and would starve beside the other lane's tests.
             os.nice(max(10 - os.nice(0), 0))

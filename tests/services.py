@@ -69,12 +69,13 @@ def postgres_folder(keep=None):
 
 
 @contextmanager
-def postgres(*, durable=False, keep=None):
+def postgres(*, durable=False, keep=None, autovacuum=True):
     """Yields the URL of a new server's `postgres` database."""
     programs, port = postgres_programs(), free_port()
     with postgres_folder(keep) as options:
         command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port)]
         command += ["-k", options["cwd"], "-c", f"fsync={'on' if durable else 'off'}"]
+        command += ["-c", f"autovacuum={autovacuum}"]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as server:
             try:
                 ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
