@@ -124,6 +124,7 @@ def test_taking_a_source_away_withdraws_what_nobody_has_met():
     assert len(Person(campaign).vote_all("clean")) == 3
 
 
+@pytest.mark.one_engine
 def test_a_model_chooses_only_outside_the_random_share():
     campaign = make_campaign(400, guided=True, random_share=25)
     batches = guidance.texts_of(guidance.candidates(campaign))
