@@ -7,6 +7,7 @@ from itertools import islice
 from django.db.models import F, Q
 
 from annotation import protocols
+from annotation.actions.bulk import change_counts
 from annotation.actions.campaigns import has_votes
 from annotation.actions.guides import replace_starting_guide
 from annotation.models import (
@@ -15,7 +16,6 @@ from annotation.models import (
     Event,
     GoldCheck,
     Item,
-    Volunteer,
     Vote,
     VoteState,
 )
@@ -80,8 +80,7 @@ def _reopen(locked: LockedCampaign, item_ids: list[int]) -> list[int]:
         EarlierVote(round=rounds[vote.item_id], **{name: getattr(vote, name) for name in _KEPT})
         for vote in votes
     )
-    for volunteer_id, count in Counter(vote.volunteer_id for vote in votes).items():
-        Volunteer.objects.filter(pk=volunteer_id).update(reopened=F("reopened") + count)
+    change_counts("reopened", Counter(vote.volunteer_id for vote in votes))
     Vote.objects.filter(pk__in=[vote.pk for vote in votes]).delete()
     # A device may yet send its old vote again, and that must not count for the new round.
     Vote.objects.bulk_create(
@@ -121,7 +120,7 @@ def undo_reopening(item: Item, *, by: User | None) -> None:
             for vote in earlier
         )
         item.earlier_votes.filter(round=item.round - 1).delete()
-        Volunteer.objects.filter(pk__in=voters, reopened__gt=0).update(reopened=F("reopened") - 1)
+        change_counts("reopened", dict.fromkeys(voters, -1))
         Item.objects.filter(pk=item.pk).update(round=F("round") - 1)
         locked.settle([item.pk])
         locked.campaign.events.create(
