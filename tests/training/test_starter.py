@@ -89,8 +89,9 @@ def test_its_encoder_hears_the_unsure_and_no_test_row_or_clock(
     site = fit(Recipe("adapted", {"starter": tmp_path / "a"}), comments(40, seed=50), unwatched)
     site.save(tmp_path / "site")
     shutil.rmtree(tmp_path / "a")
-    again = Model.load(tmp_path / "site", light=True)
+    again = Model.load(tmp_path / "site")
     assert again.classifier.encoder
+    assert Model.load(tmp_path / "site", light=True).classifier.encoder
     assert np.allclose(again.probabilities(texts), site.probabilities(texts), atol=1e-5)
     assert again.has_seen(row.text for row in whole.rows if row.split == "train").all()
 

@@ -67,7 +67,7 @@ def test_find_load_repeat_compare_and_censor(installation, site, new_page, tmp_p
     first = page.locator("main section").first
     command = shlex.split(first.locator(".copy code").inner_text())[1:]
     repeated = installation.run(*command, cwd=tmp_path).stdout
-    assert first.locator("strong").inner_text().replace(",", ".") in repeated
+    assert first.locator("strong").inner_text().replace(_(".", ","), ".") in repeated
     press(page, _("Compare"))
     expect(page.locator("main")).to_contain_text("McNemar")
     look(page, "researcher-comparison")
