@@ -5,7 +5,7 @@ another site cannot vote in their name.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.http import HttpResponse
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -17,15 +17,14 @@ from rest_framework.request import Request
 
 from annotation.models import Report
 from annotation.protocols.answers import MAX_SPANS
-from annotation.views.volunteer.cookies import token_in
+from annotation.views.volunteer.cookies import claim_of
 from annotation.voting.admission import Visit, not_identified
 from annotation.voting.cards import card_data
 from annotation.voting.rows import Card
 from annotation.voting.spares import MAX_SPARES
-from annotation.voting.tokens import handle_in
+from annotation.voting.tokens import Claim
 from annotation.voting.voter import MAX_LOANS, Voter
 from corpus.models import Kind
-from mutirao.web.api import bearer_token
 from mutirao.web.limits import client_address, network_hash
 from mutirao.web.sessionless import SessionlessView
 
@@ -122,12 +121,11 @@ class VolunteerScheme(OpenApiAuthenticationExtension):
 class VolunteerToken:
     """Checks only the signature. The voter finds the volunteer as it takes the lock."""
 
-    def authenticate(self, request: Request) -> tuple[None, str]:
+    def authenticate(self, request: Request) -> tuple[None, Claim]:
         slug = request.parser_context["kwargs"]["slug"]
-        token = bearer_token(request) or token_in(request._request, slug)
-        if not handle_in(token):
+        if not (claim := claim_of(request._request, slug)):
             raise not_identified(_expected(request))
-        return None, token
+        return None, claim
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -147,7 +145,7 @@ def _expected(request: Request) -> str:
 
 
 def _visit(request: Request, slug: str, act: Callable[[Voter], Result], **more: Any) -> Result:
-    return Visit(slug, str(request.auth), act, expected=_expected(request), **more).make()
+    return Visit(slug, cast(Claim, request.auth), act, expected=_expected(request), **more).make()
 
 
 def _reply(voter: Voter, cards: list[Card], **more: Any) -> HttpResponse:

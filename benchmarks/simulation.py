@@ -93,7 +93,7 @@ def votes_of(
 
 
 def _take_turn(volunteer: Volunteer, arriving: bool) -> bool:
-    with as_voter(volunteer.person.slug, volunteer.person.token) as voter:
+    with as_voter(volunteer.person.slug, volunteer.person.handle) as voter:
         if arriving:
             volunteer.hand = voter.resume(LOW)
         if not volunteer.hand:

@@ -11,10 +11,9 @@ from rest_framework.request import Request
 from annotation.actions import volunteers
 from annotation.consent import questionnaire, texts
 from annotation.models import Campaign, Volunteer
-from annotation.views.volunteer.cookies import remember_visitor, token_in
-from annotation.voting.tokens import handle_in, token_for
+from annotation.views.volunteer.cookies import claim_of, remember_visitor
+from annotation.voting.tokens import token_for
 from mutirao.errors import Conflict, Unidentified
-from mutirao.web.api import bearer_token
 from mutirao.web.limits import client_address
 from mutirao.web.sessionless import SessionlessView
 
@@ -72,9 +71,12 @@ class ProfileRequest(serializers.Serializer):
 
 
 def volunteer_with_token(request: Request, slug: str) -> Volunteer:
-    handle = handle_in(bearer_token(request) or token_in(request, slug))
-    if volunteer := Volunteer.objects.filter(handle=handle, campaign__slug=slug).first():
-        return volunteer
+    claim = claim_of(request, slug)
+    known = Volunteer.objects.filter(campaign__slug=slug).select_related("user")
+    if claim and (volunteer := known.filter(handle=claim.handle).first()):
+        user = volunteer.user
+        if claim.holds(user.password if user and user.is_active else None):
+            return volunteer
     raise Unidentified("Join this campaign first, through its invitation link.")
 
 

@@ -12,7 +12,7 @@ from annotation.maths.consensus import Queue
 from annotation.voting import queries
 from annotation.voting.lock import LockedCampaign, lock_campaign
 from annotation.voting.rows import VolunteerRow
-from annotation.voting.tokens import handle_in
+from annotation.voting.tokens import Claim
 from annotation.voting.voter import Voter
 from mutirao.db.shared_commits import SharedCommits
 from mutirao.db.sql import Lookup
@@ -28,7 +28,7 @@ class Visit(Generic[Result]):
     """One request of a volunteer, which shares a commit with those that arrive with it."""
 
     slug: str
-    token: str
+    claim: Claim
     # It may be run by another thread, and twice.
     act: Callable[[Voter], Result]
     # The id of the volunteer that a page was made for.
@@ -39,7 +39,6 @@ class Visit(Generic[Result]):
     lists_held: bool = False
 
     def __post_init__(self) -> None:
-        self.handle = handle_in(self.token) or ""
         self.lookup = queries.VOLUNTEER_WITH_HELD if self.lists_held else queries.VOLUNTEER
 
     def make(self) -> Result:
@@ -49,17 +48,17 @@ class Visit(Generic[Result]):
             raise not_identified(self.expected) from error
 
     def __call__(self, locked: LockedCampaign) -> Result:
-        voter = _admit(locked, self.lookup, self.handle, self.expected)
+        voter = _admit(locked, self.lookup, self.claim, self.expected)
         result = self.act(voter)
         _save(voter)
         return result
 
 
 @contextmanager
-def as_voter(slug: str, token: str) -> Iterator[Voter]:
+def as_voter(slug: str, handle: str) -> Iterator[Voter]:
     """The same turn, in a transaction of the caller's own."""
     with lock_campaign(slug) as locked:
-        voter = _admit(locked, queries.VOLUNTEER, handle_in(token) or "")
+        voter = _admit(locked, queries.VOLUNTEER, Claim(handle))
         yield voter
         _save(voter)
 
@@ -82,20 +81,21 @@ def _read_ahead(locked: LockedCampaign, visits: list[Visit[Any]]) -> None:
     """On PostgreSQL, each trip to the database keeps the whole campaign waiting."""
     locked.expire_loans()
     for lookup in (queries.VOLUNTEER, queries.VOLUNTEER_WITH_HELD):
-        locked.sql.read_ahead(lookup, {visit.handle for visit in visits if visit.lookup is lookup})
+        handles = {visit.claim.handle for visit in visits if visit.lookup is lookup}
+        locked.sql.read_ahead(lookup, handles)
     items = queries.ITEM_WITH_TEXT if locked.campaign.protocol.asks_for_words else queries.ITEM
     locked.sql.read_ahead(items, {visit.item for visit in visits if visit.item})
 
 
 def _admit(
-    locked: LockedCampaign, lookup: Lookup[VolunteerRow], handle: str, expected: str = ""
+    locked: LockedCampaign, lookup: Lookup[VolunteerRow], claim: Claim, expected: str = ""
 ) -> Voter:
     locked.expire_loans()
-    rows = locked.sql.look_up(lookup, handle)
+    rows = locked.sql.look_up(lookup, claim.handle)
     if not rows or rows[0].campaign_id != locked.campaign.pk:
         raise not_identified(expected)
     volunteer = rows[0]
-    if expected and expected != str(volunteer.id):
+    if not claim.holds(volunteer.password) or (expected and expected != str(volunteer.id)):
         raise not_identified(expected)
     if volunteer.standing == "excluded":
         raise NotAllowed("The organisers have ended your part in this campaign.")

@@ -27,6 +27,7 @@ _LEDGER = """l.campaign_id, l.revision, l.clock, l.empty_through, l.next_expiry,
     l.votes, l.started, l.doubtful, l.decided, l.stuck"""
 _VOLUNTEER = """v.id, v.campaign_id, v.handle, v.standing, v.consent_version, v.avoided_topics,
     v.answers, v.reopened, v.answered_at, v.rested_at, v.cursors,
+    (SELECT u.password FROM accounts_user u WHERE u.id = v.user_id AND u.is_active) AS password,
     (SELECT count(*) FROM annotation_vote b
      WHERE b.campaign_id = v.campaign_id AND b.volunteer_id = v.id AND b.state = 'lent') AS loans"""
 _BY_HANDLE = "FROM annotation_volunteer v WHERE v.handle IN ({keys})"

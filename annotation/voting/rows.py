@@ -31,6 +31,8 @@ class VolunteerRow:
     answered_at: float
     rested_at: float
     cursors: list[int]
+    # The hash of their account's, if they have an active one.
+    password: str | None = field(repr=False)
     loans: int
     # The items that wait for their answer, if these were asked for.
     held: list[int] = field(default_factory=list)

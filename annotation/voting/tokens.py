@@ -1,8 +1,25 @@
 """A volunteer's token: a stored handle, and a signature that the database does not hold."""
 
 from hmac import compare_digest
+from typing import NamedTuple
 
 from mutirao.keys import keyed_hash
+
+
+class Claim(NamedTuple):
+    """Who a request says it is, once its signature has been checked."""
+
+    handle: str
+    # Of the password that an account signed in with. Empty for a volunteer's own token.
+    stamp: str = ""
+
+    def holds(self, password: str | None) -> bool:
+        """`password` is the stored hash of the volunteer's account, if that is still active."""
+        return not self.stamp or (password is not None and self.stamp == stamp_of(password))
+
+
+def stamp_of(password: str) -> str:
+    return keyed_hash("password of a volunteer", password)
 
 
 def token_for(handle: str) -> str:

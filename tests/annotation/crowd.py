@@ -31,13 +31,14 @@ class Person:
     def __init__(self, campaign, invite=""):
         self.slug = campaign.slug
         self.volunteer = volunteers.join(campaign, consent=True, invite=invite, address="127.0.0.1")
-        self.token = token_for(self.volunteer.handle)
+        self.handle = self.volunteer.handle
+        self.token = token_for(self.handle)
 
     def __getattr__(self, action):
         """`resume`, `lend`, `vote`, `undo`, `skip` and `report`, each in a request of its own."""
 
         def act(*arguments, **options):
-            with override_settings(RATE_LIMITS=False), as_voter(self.slug, self.token) as voter:
+            with override_settings(RATE_LIMITS=False), as_voter(self.slug, self.handle) as voter:
                 return getattr(voter, action)(*arguments, **options)
 
         return act

@@ -1,7 +1,7 @@
 """What a browser keeps: which volunteer it is, and which guide it has shown them.
 
-An account's cookie is signed together with the session's. It stops working when the session's
-cookie changes or goes, so the voting API notices a sign-out without reading the database.
+An account's cookie is signed together with the session's, and carries a stamp of the password. So
+the voting API notices a sign-out, here or by a new password elsewhere, without reading the session.
 """
 
 from hmac import compare_digest
@@ -10,19 +10,20 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from annotation.models import Campaign, Volunteer
-from annotation.voting.tokens import cookie_name, handle_in, token_for
+from annotation.voting.tokens import Claim, cookie_name, handle_in, stamp_of, token_for
 from mutirao.keys import keyed_hash
+from mutirao.web.access import account
+from mutirao.web.api import bearer_token
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
 
-def token_in(request: HttpRequest, slug: str) -> str:
-    """The token of whoever votes in this browser: the signed-in account, or else a visitor."""
-    signed = request.COOKIES.get(_account_cookie(slug), "")
-    handle, session = signed.partition(".")[0], request.COOKIES.get(settings.SESSION_COOKIE_NAME)
-    if session and signed.isascii() and compare_digest(signed, _signed(handle, session)):
-        return token_for(handle)
-    return request.COOKIES.get(cookie_name(slug), "")
+def claim_of(request: HttpRequest, slug: str) -> Claim | None:
+    """Whoever calls the API: a token's bearer, the signed-in account, or else a visitor."""
+    if not (token := bearer_token(request)) and (claim := _account_in(request, slug)):
+        return claim
+    handle = handle_in(token or request.COOKIES.get(cookie_name(slug), ""))
+    return Claim(handle) if handle else None
 
 
 def visitor_handles(request: HttpRequest, slug: str | None = None) -> list[str]:
@@ -42,8 +43,8 @@ def remember(request: HttpRequest, response: HttpResponse, volunteer: Volunteer)
     slug = volunteer.campaign.slug
     if volunteer.handle in visitor_handles(request, slug):  # or it would outlast the session
         response.delete_cookie(cookie_name(slug))
-    signed = _signed(volunteer.handle, request.session.session_key or "")
-    return _keep(response, _account_cookie(slug), signed)
+    claim = Claim(volunteer.handle, stamp_of(account(request).password))
+    return _keep(response, _account_cookie(slug), _signed(claim, request.session.session_key or ""))
 
 
 def remember_visitor(response: HttpResponse, volunteer: Volunteer) -> HttpResponse:
@@ -77,8 +78,17 @@ def _account_cookie(slug: str) -> str:
     return f"account-{slug}"
 
 
-def _signed(handle: str, session: str) -> str:
-    return f"{handle}.{keyed_hash('volunteer in a session', f'{handle} {session}')}"
+def _account_in(request: HttpRequest, slug: str) -> Claim | None:
+    signed = request.COOKIES.get(_account_cookie(slug), "")
+    session = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    claim = Claim(*signed.split(".")[:2])
+    is_true = session and signed.isascii() and compare_digest(signed, _signed(claim, session))
+    return claim if is_true else None
+
+
+def _signed(claim: Claim, session: str) -> str:
+    said = ".".join(claim)
+    return f"{said}.{keyed_hash('volunteer in a session', f'{said} {session}')}"
 
 
 def _keep(response: HttpResponse, name: str, value: str) -> HttpResponse:

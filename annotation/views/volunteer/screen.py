@@ -22,7 +22,6 @@ from annotation.voting.admission import as_voter
 from annotation.voting.cards import card_data
 from annotation.voting.rows import Card
 from annotation.voting.selection import LOAN_SECONDS
-from annotation.voting.tokens import token_for
 from annotation.voting.voter import Voter
 from mutirao.errors import UserError
 from mutirao.web.access import for_anyone
@@ -54,7 +53,7 @@ class ChoiceForm(forms.Form):
 
 @voting_page
 def screen(request: HttpRequest, volunteer: Volunteer) -> HttpResponse:
-    with as_voter(volunteer.campaign.slug, token_for(volunteer.handle)) as voter:
+    with as_voter(volunteer.campaign.slug, volunteer.handle) as voter:
         if request.method == "POST":
             outcome = _act(request, voter)
         else:

@@ -9,6 +9,7 @@ from django.db import DatabaseError, connection
 from annotation import checkup
 from annotation.models import Vote
 from annotation.voting import admission
+from annotation.voting.tokens import Claim
 from mutirao.db.sql import Statement
 from mutirao.errors import Conflict
 from tests.annotation.crowd import Person, make_campaign
@@ -31,7 +32,7 @@ def together(people, acts, items=None):
 
     def request(person, act, item):
         try:
-            result = admission.Visit(person.slug, person.token, act, item=item).make()
+            result = admission.Visit(person.slug, Claim(person.handle), act, item=item).make()
             # This thread has a connection of its own, which sees only what is committed.
             return result, Vote.objects.filter(volunteer=person.volunteer, state="voted").count()
         finally:

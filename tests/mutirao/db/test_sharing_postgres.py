@@ -8,6 +8,7 @@ import pytest
 from django.db import connection, transaction
 
 from annotation.voting.admission import Visit
+from annotation.voting.tokens import Claim
 from corpus.actions.storage import source_named
 from mutirao.db import throttling
 from tests.annotation.crowd import Person, make_campaign
@@ -45,7 +46,7 @@ def test_a_vote_is_on_the_disk_before_it_is_answered():
             voter.vote(item, "clean")
             return ask("SELECT pg_current_wal_insert_lsn()")
 
-        written = Visit(person.slug, person.token, vote).make()
+        written = Visit(person.slug, Claim(person.handle), vote).make()
         assert ask("SELECT pg_current_wal_flush_lsn() > %s", written)
 
 

@@ -133,6 +133,33 @@ def test_signing_out_refuses_the_other_tabs_votes_until_signing_in(volunteer_acc
     assert browser.sign_in(volunteer_account).api("votes/", item=item, label="clean").json()
 
 
+@pytest.mark.parametrize("ending", ["new password", "switched off", "deleted"])
+def test_a_page_left_open_stops_voting_when_the_session_is_ended_elsewhere(
+    ending, volunteer_account
+):
+    make_campaign(is_public=True)
+    left_open = Browser().sign_in(volunteer_account).join()
+    left_open.vote()
+    item = left_open.api("next/").json()["items"][0]["id"]
+    questionnaire = "/api/v1/campaigns/teste/questionnaire/"
+    assert left_open.get(questionnaire).status_code == 200
+    if ending == "deleted":
+        volunteer_account.delete()
+    elif ending == "switched off":
+        User.objects.update(is_active=False)
+    else:
+        volunteer_account.set_password("outra senha comprida")
+        volunteer_account.save()
+    assert left_open.api("votes/", item=item, label="clean").status_code == 401
+    assert left_open.api("next/").status_code == 401
+    assert left_open.get(questionnaire).status_code == 401
+    assert Volunteer.objects.get().answers == 1
+    if ending == "new password":
+        left_open.force_login(volunteer_account)
+        left_open.sign_in(volunteer_account).vote()
+        assert Volunteer.objects.get().answers == 2
+
+
 @pytest.mark.one_engine
 def test_any_page_lets_an_accounts_waiting_answers_be_sent(volunteer_account):
     make_campaign()
