@@ -45,7 +45,7 @@ def test_no_vote_is_lost_or_doubled_and_jobs_go_on(tmp_path, installation):
     log = tmp_path / "up.log"
 
     def query(sql):
-        with closing(sqlite3.connect(mutirao.home / "mutirao.sqlite3", 60)) as link, link:
+        with closing(sqlite3.connect(mutirao.home / "mutirao.sqlite3", timeout=60)) as link, link:
             return link.execute(sql).fetchall()
 
     mutirao.run("campaign", "create", SLUG, "--public")

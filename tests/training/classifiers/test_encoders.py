@@ -47,7 +47,8 @@ def test_eight_bits_answer_as_the_full_weights_do_and_read_to_the_end(quick):
     assert sum(tokens.count("trem") + 100 * tokens.count("pateta") for tokens in read) == 140
 
 
-def test_half_precision_trains_too(quick, monkeypatch):
+def test_half_precision_trains_too(needs, quick, monkeypatch):
+    needs("bert")
     import torch
 
     from training.classifiers.encoders import pretrained
